@@ -32,9 +32,10 @@ _EMPTY = RawCell(())
 _Row = Sequence[RawCell]
 
 
-def make_table(name: str, rows: Sequence[Sequence[RawCell]]) -> Table | None:
+def make_table(name: str, rows: Sequence[_Row], has_header: bool = True) -> Table | None:
     """The table that these cells spell, or None if they only lay out a page.
 
+    Unless `has_header` is false, the first row is the header when no row is marked as one.
     Raises InputError if it has more than MAX_CELLS cells.
     """
     grid = [row for row in _copy_out_spans(name, rows) if any(cell.items for cell in row)]
@@ -47,7 +48,8 @@ def make_table(name: str, rows: Sequence[Sequence[RawCell]]) -> Table | None:
         return make_infobox(name, ((_text(key), value.items) for key, value in grid))
 
     marked = next((at for at, row in enumerate(grid) if not _is_header_row(row)), 0)
-    head, body = grid[: marked or 1], grid[marked or 1 :]
+    depth = marked or int(has_header)
+    head, body = grid[:depth] or [[_EMPTY] * len(grid[0])], grid[depth:]
     if marked:  # later header rows repeat the first, or give totals
         body = [row for row in body if not _is_header_row(row)]
     if not body:

@@ -1,0 +1,90 @@
+"""Reads the cells of a <table>."""
+
+import re
+from collections.abc import Callable, Iterator
+
+from selectolax.lexbor import LexborNode
+
+from factloom.sources.document import Item, Table
+from factloom.sources.marked import Marker
+from factloom.sources.tables import RawCell, make_infobox, make_table, read_span
+
+_INFOBOX_CLASS = re.compile(r"infobox|taxobox|vcard|biota")
+_BULLET = re.compile(r"[-–•·\s]*")
+_MAX_LABEL_LENGTH = 60
+
+
+def read_table(
+    node: LexborNode, heading: str, marked_text: Callable[[LexborNode], str], marker: Marker
+) -> list[Table] | None:
+    """No table or one; or None if the element only lays out text, which is then prose."""
+    attributes = node.attributes
+    classes = f"{attributes.get('class')} {attributes.get('id')}".lower()
+    is_infobox = _INFOBOX_CLASS.search(classes) is not None
+    if not is_infobox and (attributes.get("role") == "presentation" or _holds_layout(node)):
+        return None
+    rows = [
+        [_read_cell(cell, marker.items(marked_text(cell))) for cell in _children(row, "td", "th")]
+        for row in _rows(node)
+    ]
+    if is_infobox and _is_mostly_pairs(rows):
+        return list(filter(None, [make_infobox("infobox", _fields(rows))]))
+    captions = [marker.plain(marked_text(caption)) for caption in _children(node, "caption")]
+    if table := make_table(" ".join(captions) or heading, rows):
+        return [table]
+    # Its inner tables are read by now, and reading them again would double the work at each level.
+    return [] if is_infobox or _nests(node) else None
+
+
+def _children(node: LexborNode, *tags: str) -> list[LexborNode]:
+    return [child for child in node.iter() if child.tag in tags]
+
+
+def _rows(table: LexborNode) -> Iterator[LexborNode]:
+    for group in _children(table, "thead", "tbody"):
+        for row in _children(group, "tr"):
+            if "sortbottom" not in (row.attributes.get("class") or ""):
+                yield row
+
+
+def _nests(table: LexborNode) -> bool:
+    return any(part.css_first("table") is not None for part in table.iter())
+
+
+def _holds_layout(table: LexborNode) -> bool:
+    """Headings mark a page's frame; so do inner tables, unless this one has headers of its own."""
+    if table.css_first("h1, h2, h3") is not None:
+        return True
+    return _nests(table) and not any(len(_children(row, "th")) > 1 for row in _rows(table))
+
+
+def _read_cell(cell: LexborNode, items: list[Item]) -> RawCell:
+    attributes = cell.attributes
+    rowspan, colspan = read_span(attributes.get("rowspan")), read_span(attributes.get("colspan"))
+    return RawCell(items, cell.tag == "th", rowspan, colspan)
+
+
+def _is_mostly_pairs(rows: list[list[RawCell]]) -> bool:
+    widths = [sum(bool(cell.items) for cell in row) for row in rows]
+    return sum(width > 2 for width in widths) <= widths.count(2)
+
+
+def _fields(rows: list[list[RawCell]]) -> Iterator[tuple[str, list[Item]]]:
+    """A label stands beside its value, or above it in a row of its own."""
+    above = ""  # the label of a row with no value
+    group = ""  # the label that bulleted ones belong to, as "Area" in "Area", "- Total"
+    for number, row in enumerate(filter(None, ([c for c in row if c.items] for row in rows))):
+        label = " ".join(item.text for item in row[0].items)
+        if len(row) == 1:
+            if above and not row[0].is_header:
+                yield above, list(row[0].items)
+            is_label = number > 0 and len(label) <= _MAX_LABEL_LENGTH  # the first is the title
+            group = label if is_label else ""
+            above = group if row[0].is_header else ""
+            continue
+        above = ""
+        if label.startswith(("-", "–", "•")):
+            label = f"{group} {_BULLET.sub('', label, count=1)}".strip()
+        else:
+            group = label
+        yield label, [item for cell in row[1:] for item in cell.items]

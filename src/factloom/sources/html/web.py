@@ -1,0 +1,60 @@
+"""Reads the main content of an ordinary web page."""
+
+import re
+
+from resiliparse.extract.html2text import extract_plain_text
+from selectolax.lexbor import LexborHTMLParser
+
+from factloom.sources.document import Document, Table
+from factloom.sources.html.titles import title_from_name
+from factloom.sources.html.walk import Walker
+from factloom.sources.marked import OUR_CHARACTERS
+
+# Resiliparse flattens tables, so a stand-in takes each one's place. The tables whose stand-ins
+# come through are those in the main content.
+_STAND_IN = "\ufdd0{}\ufdd1"
+_STAND_INS = re.compile("\ufdd0([0-9]{1,9})\ufdd1")
+_FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
+_LEFT_OUT = ["figcaption", "nav", "button", "select"]
+
+
+def read_web_page(tree: LexborHTMLParser, name: str) -> Document:
+    """`name` is the page's file or address."""
+    walker = Walker()
+    head_title = tree.css_first("head title")
+    title = walker.marker.plain(head_title.text()) if head_title else ""
+    for mark in tree.css("sup"):
+        if _FOOTNOTE_MARK.fullmatch(mark.text()):
+            mark.decompose(recursive=False)
+    tables = _set_tables_aside(tree, walker)
+    html = tree.html or ""
+    # The heuristics can reject the whole of a very small page.
+    text = _extract(html, main_content=True) or _extract(html, main_content=False)
+    kept = [table for number in _STAND_INS.findall(text) for table in tables.pop(number, ())]
+    prose = walker.marker.prose(OUR_CHARACTERS.sub("", _STAND_INS.sub("\n", text)))
+    return Document(prose.text, title or title_from_name(name), tables=kept, lines_are_blocks=True)
+
+
+def _extract(html: str, main_content: bool) -> str:
+    return extract_plain_text(
+        html,
+        main_content=main_content,
+        list_bullets=False,
+        alt_texts=False,
+        skip_elements=_LEFT_OUT,
+    ).strip()
+
+
+def _set_tables_aside(tree: LexborHTMLParser, walker: Walker) -> dict[str, list[Table]]:
+    tables: dict[str, list[Table]] = {}
+    taken: set[int] = set()  # tables within a data table
+    for node in tree.css("h1, h2, h3, h4, h5, h6, table"):
+        if node.tag != "table":
+            walker.outline.heading = walker.marker.plain(OUR_CHARACTERS.sub("", node.text()))
+        elif node.mem_id not in taken and walker.take_table(node):
+            taken.update(inner.mem_id for inner in node.css("table"))
+            number = str(len(tables))
+            tables[number], walker.tables = walker.tables, []
+            node.insert_before(_STAND_IN.format(number))
+            node.decompose(recursive=False)
+    return tables

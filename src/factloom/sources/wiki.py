@@ -1,0 +1,40 @@
+"""Conventions of wikis that hold for their wikitext and their HTML alike."""
+
+import re
+from functools import lru_cache
+from html import unescape
+from unicodedata import normalize
+from urllib.parse import unquote
+
+_BACK_MATTER = re.compile(
+    r"(?:(?:foot|end)?notes?|references?|citations|sources|bibliography|further reading|see also"
+    r"|external links?|works cited|other websites|related pages"
+    r"|einzelnachweise|weblinks|literatur|siehe auch|références|liens externes|voir aussi"
+    r"|referencias|enlaces externos|véase también|примечания|ссылки|литература"
+    r"|(?:,| and| et| &) |, and )+",
+    re.IGNORECASE,
+)
+
+
+@lru_cache(maxsize=1 << 15)
+def normal_title(written: str) -> str:
+    """A page's title as MediaWiki stores it, from any spelling that a link may use."""
+    title = unescape(unquote(written)).partition("#")[0].replace("_", " ")
+    title = normalize("NFC", " ".join(title.replace("\u200e", "").split()))
+    initial = title[:1].upper()
+    return initial + title[1:] if len(initial) == 1 else title
+
+
+class Outline:
+    """Follows a page's headings, to tell its body from its references and link lists."""
+
+    def __init__(self) -> None:
+        self.heading = ""
+        self.in_back_matter = False
+        self._back_matter_level = 0
+
+    def enter(self, heading: str, level: int) -> None:
+        self.heading = heading
+        if not self.in_back_matter or level <= self._back_matter_level:
+            self.in_back_matter = _BACK_MATTER.fullmatch(heading) is not None
+            self._back_matter_level = level
