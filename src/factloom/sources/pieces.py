@@ -1,0 +1,36 @@
+"""Cutting a run of input into pieces of about one batch each."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
+
+from factloom.errors import InputError
+from factloom.sources.document import Document, Skipped
+from factloom.sources.limits import BATCH_BYTES
+
+T = TypeVar("T")
+Read = Callable[[], Iterator[Document | Skipped]]
+Piece = tuple[Read, int]  # a picklable reader, and a guess at the bytes of text that it yields
+
+
+def grouped(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:
+    """Runs of items with their total size. What was read before a failure still comes out."""
+    group: list[T] = []
+    total = 0
+    try:
+        for item in items:
+            group.append(item)
+            total += size_of(item)
+            if total >= BATCH_BYTES:
+                yield group, total
+                group, total = [], 0
+    except InputError:
+        if group:
+            yield group, total
+        raise
+    if group:
+        yield group, total
+
+
+def replay(*results: Document | Skipped) -> Iterator[Document | Skipped]:
+    """The reader of results that are known already."""
+    return iter(results)

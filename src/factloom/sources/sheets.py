@@ -1,0 +1,123 @@
+"""Seed files and type lists, as people save them."""
+
+import io
+import os
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from factloom.errors import InputError
+from factloom.sources.decoding import decode
+from factloom.sources.delimited import Row, declared_separator
+from factloom.sources.failures import naming_file
+from factloom.sources.office import COMPOUND_SIGNATURE, ZIP_SIGNATURE
+from factloom.sources.separators import NO_SEPARATOR, list_separator, rows_of, table_separator
+from factloom.sources.workbooks import read_sheets
+
+
+@dataclass(frozen=True, slots=True)
+class SeedSheet:
+    rows: list[tuple[str, ...]]  # all of one width, with no empty cell; the first may be a header
+    notes: list[str] = field(default_factory=list)  # what was left out, to show to the user
+
+
+@dataclass(slots=True)
+class _Grid:
+    file: str
+    unit: str  # "line" or "row"
+    rows: list[Row]  # only those that hold something
+    notes: list[str]
+
+    def where(self, row: Row) -> str:
+        return f"{self.file}, {self.unit} {row.number}"
+
+
+def read_seeds(path: str | os.PathLike[str], columns: Sequence[str] | None = None) -> SeedSheet:
+    """`columns` names the columns expected, which settles how many there are."""
+    file = os.fspath(path)
+    is_one_column = columns is not None and len(columns) == 1
+    grid = _read_grid(
+        file, lambda text: NO_SEPARATOR if is_one_column else table_separator(text, file)
+    )
+    start = _table_start(grid.rows)
+    for row in grid.rows[:start]:
+        grid.notes.append(f"{grid.where(row)}: left out {_shown(row)}, as a title above the table.")
+    rows = _full_rows(grid, grid.rows[start:])
+    if columns and len(columns) != len(rows[0]):
+        raise InputError(
+            f"{grid.where(grid.rows[start])}: it has {len(rows[0])} column(s), but "
+            f"{len(columns)} are named ({', '.join(columns)}). Give one name for each column."
+        )
+    return SeedSheet(rows, grid.notes)
+
+
+def read_type_list(path: str | os.PathLike[str]) -> list[list[str]]:
+    """The spellings of each entity, with the one to show first."""
+    file = os.fspath(path)
+    grid = _read_grid(file, lambda text: list_separator(text, file.lower().endswith(".csv")))
+    return [list(dict.fromkeys(filter(None, row.cells))) for row in grid.rows]
+
+
+def _read_grid(file: str, choose_separator: Callable[[str], str]) -> _Grid:
+    with naming_file(file):
+        data = Path(file).expanduser().read_bytes()
+        if data.startswith((ZIP_SIGNATURE, COMPOUND_SIGNATURE)):
+            grid = _first_sheet(data, file)
+        else:
+            text = decode(data, file)
+            separator = declared_separator(text) or choose_separator(text)
+            grid = _Grid(file, "line", rows_of(text, separator), [])
+    for row in grid.rows:
+        if row.problem:
+            raise InputError(f"{grid.where(row)}: {row.problem}")
+    tidied = (Row(row.number, [" ".join(cell.split()) for cell in row.cells]) for row in grid.rows)
+    grid.rows = [row for row in tidied if row.filled]
+    if not grid.rows:
+        raise InputError(f"{file}: it is empty. Put one entry on each {grid.unit}.")
+    return grid
+
+
+def _first_sheet(data: bytes, file: str) -> _Grid:
+    sheets = [sheet for sheet in read_sheets(io.BytesIO(data), file) if not sheet.is_hidden]
+    notes = [f"{file}: left out the sheet {s.name!r}; only the first is read." for s in sheets[1:]]
+    return _Grid(file, "row", sheets[0].rows if sheets else [], notes)
+
+
+def _table_start(rows: Sequence[Row]) -> int:
+    """How many rows stand above the table: lone cells, or a block that ends at an empty row."""
+    gaps = [at for at in range(1, len(rows)) if rows[at].number > rows[at - 1].number + 1]
+    widths = Counter(row.filled for row in rows)
+    width = max(widths, key=lambda filled: (widths[filled], filled))
+    if gaps and gaps[0] + 1 not in gaps and len(rows) - gaps[0] > gaps[0]:
+        above = rows[: gaps[0]]
+        is_table = all(row.filled == width for row in above[1:]) and above[-1].filled == width
+        if not is_table or (width == 1 and gaps == [1]):
+            return gaps[0]
+    return 0 if width == 1 else next(at for at, row in enumerate(rows) if row.filled > 1)
+
+
+def _full_rows(grid: _Grid, rows: Sequence[Row]) -> list[tuple[str, ...]]:
+    """The rows without the empty columns around them. Each must fill what the first one fills."""
+    used = _filled_columns(rows[0])
+    for row in rows:
+        if _filled_columns(row) == used:
+            continue
+        if row.filled > len(used):
+            remedy = "Put quotes around a name that holds the separator, or remove the extra value."
+        else:
+            remedy = f"Give a value in each column, or remove the {grid.unit}."
+        place = " in other columns" if row.filled == len(used) else ""
+        raise InputError(
+            f"{grid.where(row)}: {_shown(row)} has {row.filled} value(s), but {grid.unit} "
+            f"{rows[0].number} has {len(used)}{place}. {remedy}"
+        )
+    return [tuple(row.cells[column] for column in used) for row in rows]
+
+
+def _filled_columns(row: Row) -> list[int]:
+    return [column for column, cell in enumerate(row.cells) if cell]
+
+
+def _shown(row: Row) -> str:
+    return repr(" | ".join(filter(None, row.cells))[:80])

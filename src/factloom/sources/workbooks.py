@@ -1,0 +1,41 @@
+"""Spreadsheet workbooks, as rows of cells."""
+
+from collections.abc import Iterator
+from typing import IO, NamedTuple
+
+from factloom.errors import InputError
+from factloom.sources.delimited import Row
+from factloom.sources.office import check_package, encrypted
+from factloom.sources.values import scalar_text
+
+
+class Sheet(NamedTuple):
+    name: str
+    rows: list[Row]
+    is_hidden: bool
+
+
+def read_sheets(stream: IO[bytes], file: str) -> Iterator[Sheet]:
+    """Each sheet that holds anything."""
+    import python_calamine as calamine
+
+    check_package(stream, file)
+    try:
+        workbook = calamine.CalamineWorkbook.from_filelike(stream)
+        for about in workbook.sheets_metadata:
+            if about.typ != calamine.SheetTypeEnum.WorkSheet:
+                continue
+            cells = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            rows = [
+                Row(number, [scalar_text(value) or "" for value in values])
+                for number, values in enumerate(cells, 1)
+            ]
+            if any(row.filled for row in rows):
+                yield Sheet(about.name, rows, about.visible != calamine.SheetVisibleEnum.Visible)
+    except calamine.PasswordError as error:
+        raise encrypted(file) from error
+    except calamine.CalamineError as error:
+        raise InputError(
+            f"{file}: it is cut short, damaged or not a workbook ({error}). "
+            "Open it in a spreadsheet program and save it again."
+        ) from error
