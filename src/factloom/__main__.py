@@ -1,0 +1,3 @@
+from factloom.cli import main
+
+main()

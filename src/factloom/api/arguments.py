@@ -1,0 +1,41 @@
+"""Turns the many forms that an argument may take into the one that the layers below use."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TypeAlias
+
+from factloom.errors import InputError, QueryError
+from factloom.match.lists import Entries
+from factloom.match.scope import Scope
+
+PathLike: TypeAlias = str | os.PathLike[str]
+TypeList: TypeAlias = PathLike | Iterable[str | Sequence[str]]  # a file, names, or their spellings
+Where: TypeAlias = str | Sequence[str]
+
+
+def lists_from(types: Mapping[str, TypeList] | None) -> dict[str, Entries]:
+    return {name: entries_from(given, f"The type {name}") for name, given in (types or {}).items()}
+
+
+def entries_from(given: TypeList, what: str) -> Entries:
+    if isinstance(given, str | os.PathLike):
+        from factloom.sources.sheets import read_type_list
+
+        given = read_type_list(given)
+    entries = tuple(
+        tuple(map(str, entry)) if isinstance(entry, list | tuple) else (str(entry),)
+        for entry in given
+    )
+    if not entries or not all(entries):
+        raise InputError(f"{what} is empty, or has an empty entry. Give a name in each.")
+    return entries
+
+
+def scope_from(where: Where, tables: bool) -> Scope:
+    return Scope((where,) if isinstance(where, str) else tuple(where), tables)
+
+
+def checked_limit(limit: int | None) -> int | None:
+    if limit is not None and limit < 0:
+        raise QueryError(f"The limit is {limit}. Give 0 or more, or none for every row.")
+    return limit

@@ -1,0 +1,148 @@
+"""The array shapes and set operations that recur in every layer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[Any]
+
+NONE = np.empty(0, np.int64)
+_ODD_MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
+
+
+def joined(parts: Sequence[Array]) -> Array:
+    """Concatenates, with no copy of a single part and no error on none."""
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate(parts) if parts else NONE
+
+
+def offsets_of(lengths: Array | Sequence[int]) -> Array:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.cumsum(lengths, out=offsets[1:])
+    return offsets
+
+
+def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
+    """Spells out many ranges: for each element, which range it is from, and its value."""
+    offsets = offsets_of(lengths)
+    owner = np.arange(len(starts)).repeat(lengths)
+    return owner, np.arange(offsets[-1]) + (starts - offsets[:-1])[owner]
+
+
+def mixed(first: Array, second: Array | int) -> Array:
+    """A 64-bit hash of two columns of integers."""
+    spread = first.astype(np.int64, copy=False) * _ODD_MULTIPLIER
+    return ((spread ^ (spread >> 29)) + second) * _ODD_MULTIPLIER
+
+
+def run_starts(ordered: Array) -> Array:
+    """True at the first of each run of equal values."""
+    starts = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
+    return starts
+
+
+def distinct(values: Array) -> Array:
+    ordered = np.sort(values)
+    return ordered[run_starts(ordered)]
+
+
+def find(ordered: Array, wanted: Array) -> Array:
+    """The place of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    return np.where(ordered[places] == wanted, places, -1)
+
+
+def lookup(ordered: Array, values: Array, wanted: Array, missing: Array | float) -> Array:
+    """Reads a mapping that is held as sorted keys beside their values."""
+    if not len(ordered):
+        return np.full(len(wanted), missing)
+    places = find(ordered, wanted)
+    return np.where(places >= 0, values[places], missing)
+
+
+def packed(columns: Sequence[Array]) -> Array:
+    """One integer a row that sorts as the rows do. The columns hold no negative number."""
+    keys = columns[0].astype(np.int64, copy=False)
+    for column in columns[1:]:
+        width = int(column.max(initial=0)) + 1
+        if (int(keys.max(initial=0)) + 1) * width >= 1 << 63:
+            keys = Groups.of(keys).group_of_item()
+        keys = keys * width + column
+    return keys
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """Lists of differing length: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+
+    offsets: Array
+    values: Array
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __getitem__(self, index: int) -> Array:
+        return self.values[self.offsets[index] : self.offsets[index + 1]]
+
+    def lengths(self, indexes: Array | None = None) -> Array:
+        if indexes is None:
+            return self.offsets[1:] - self.offsets[:-1]
+        return self.offsets[indexes + 1] - self.offsets[indexes]
+
+    def gather(self, indexes: Array) -> tuple[Array, Array]:
+        """The chosen lists end to end: for each value, its list's place in `indexes`, and it."""
+        owner, places = ranges(self.offsets[indexes], self.lengths(indexes))
+        return owner, self.values[places]
+
+
+class Groups(Ragged):
+    """The items of an array, gathered by equal key. Groups are in key order, items in their own."""
+
+    @classmethod
+    def of(cls, keys: Array) -> Self:
+        bits = len(keys).bit_length()
+        if len(keys) and keys.min() >= 0 and int(keys.max()).bit_length() + bits < 64:
+            # Sorting values is several times as fast as sorting indexes.
+            tagged = (keys.astype(np.int64, copy=False) << bits) | np.arange(len(keys))
+            tagged.sort()
+            order, ordered = tagged & ((1 << bits) - 1), tagged >> bits
+        else:
+            order = keys.argsort(kind="stable")
+            ordered = keys[order]
+        return cls(np.append(run_starts(ordered).nonzero()[0], len(keys)), order)
+
+    def first_items(self) -> Array:
+        return self.values[self.offsets[:-1]]
+
+    def group_of_item(self) -> Array:
+        groups = np.empty(len(self.values), np.int64)
+        groups[self.values] = np.arange(len(self)).repeat(self.lengths())
+        return groups
+
+
+def numbered(keys: Array) -> tuple[Array, Array]:
+    """Numbers the distinct keys in order: each item's number, and an item with each number."""
+    order = keys.argsort()
+    starts = run_starts(keys[order])
+    numbers = np.empty(len(keys), np.int64)
+    numbers[order] = starts.cumsum() - 1
+    return numbers, order[starts]
+
+
+def best_of_each(keys: Array, *merits: Array) -> Array:
+    """For each distinct key, in order, the item of greatest merit. Later merits break ties."""
+    items = np.arange(len(keys))
+    group, examples = numbered(keys)
+    for merit in merits:
+        best = merit[examples]
+        np.maximum.at(best, group[items], merit[items])
+        items = items[merit[items] == best[group[items]]]
+        examples[group[items]] = items
+    return examples

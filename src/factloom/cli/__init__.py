@@ -1,0 +1,60 @@
+"""The command line: a thin layer over the public API."""
+
+import os
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, Parameter
+
+from factloom.cli.terminal import printable
+from factloom.errors import FactloomError
+
+# Each command's module is imported only when that command runs, which keeps a query's start quick.
+COMMANDS = {
+    "index": "indexing:index",
+    "query": "asking:query",
+    "info": "indexing:info",
+    "check": "indexing:check",
+    "remove": "indexing:remove",
+}
+
+
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("factloom")
+
+
+def run(arguments: Sequence[str]) -> None:
+    app = App(
+        name="factloom",
+        help="Turn a pile of text into a table of facts, with evidence for every row.",
+        help_format="plaintext",
+        version=_version,
+        default_parameter=Parameter(negative=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    for place, (name, function) in enumerate(COMMANDS.items()):
+        app.command(f"factloom.cli.{function}", name=name, sort_key=place)
+    app(arguments)
+
+
+def main() -> None:
+    try:
+        run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except FactloomError as error:
+        sys.exit(f"Error: {printable(str(error))}")
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        sys.exit(
+            f"Error: {where}{error.strerror or error}. Check the path, its rights and free space."
+        )
+    except MemoryError:
+        sys.exit("Error: out of memory. Narrow the query, or index with fewer --jobs.")
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        sys.exit(130)

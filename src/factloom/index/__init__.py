@@ -1,0 +1,1 @@
+"""Immutable memory-mapped segments, the manifest that names them, and the entity catalogue."""

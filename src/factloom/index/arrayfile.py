@@ -1,0 +1,74 @@
+"""The one file format of an index: named arrays behind a JSON header, read by memory map."""
+
+import json
+import mmap
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from xxhash import xxh3_64
+
+from factloom.arrays import Array
+from factloom.errors import IndexFileError
+
+_MAGIC = b"factloom"
+_ALIGNMENT = 64
+REBUILD = "Restore it from a copy, or index the corpus again into a new folder."
+
+
+class StoredFile(NamedTuple):
+    """What the manifest records of a file."""
+
+    name: str
+    size: int
+    checksum: str
+
+
+def write_arrays(path: Path, arrays: Mapping[str, Array]) -> StoredFile:
+    """The file is on disk, not merely in the cache, when this returns."""
+    layout, offset = {}, 0
+    for name, array in arrays.items():
+        layout[name] = (array.dtype.str, array.size, offset)
+        offset += _aligned(array.nbytes)
+    header = json.dumps(layout).encode()
+    digest = xxh3_64()
+    with path.open("wb") as file:
+        chunks = [np.ascontiguousarray(array).view(np.uint8).data for array in arrays.values()]
+        for chunk in (_MAGIC + len(header).to_bytes(8, "little") + header, *chunks):
+            for piece in (chunk, bytes(_aligned(len(chunk)) - len(chunk))):
+                file.write(piece)
+                digest.update(piece)
+        file.flush()
+        os.fsync(file.fileno())
+        return StoredFile(path.name, file.tell(), digest.hexdigest())
+
+
+def read_arrays(folder: Path, stored: StoredFile) -> dict[str, Array]:
+    path = folder / stored.name
+    with path.open("rb") as file:
+        if os.fstat(file.fileno()).st_size != stored.size:
+            raise IndexFileError(f"{path} is cut or has grown. {REBUILD}")
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    header_end = 16 + int.from_bytes(mapped[8:16], "little")
+    try:
+        return {
+            name: np.frombuffer(mapped, dtype, size, _aligned(header_end) + offset)
+            for name, (dtype, size, offset) in json.loads(mapped[16:header_end]).items()
+        }
+    except (ValueError, TypeError, AttributeError) as error:
+        raise IndexFileError(f"{path} is damaged. {REBUILD}") from error
+
+
+def verify(folder: Path, stored: StoredFile) -> None:
+    path, digest = folder / stored.name, xxh3_64()
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 22):
+            digest.update(chunk)
+    if digest.hexdigest() != stored.checksum:
+        raise IndexFileError(f"{path} is damaged: its checksum is wrong. {REBUILD}")
+
+
+def _aligned(size: int) -> int:
+    return -(-size // _ALIGNMENT) * _ALIGNMENT

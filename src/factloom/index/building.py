@@ -1,0 +1,124 @@
+"""Adds inputs to an index: new documents go in, changed ones replace the old, the rest stay."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from factloom.arrays import Array, Groups, find, joined
+from factloom.errors import InputError
+from factloom.index.ingestion import SEGMENT_CHARACTERS, Outcome, Task, ingest
+from factloom.index.workers import available_cores, run_tasks
+from factloom.index.writer import Writer, writing
+from factloom.progress import Progress
+from factloom.sources.document import Batch
+from factloom.sources.inputs import Inputs
+from factloom.text.tokens import string_hashes
+
+_WORTH_A_PROCESS = 4_000_000  # bytes of input
+
+
+@dataclass
+class Changes:
+    """What one run of `index` did, in documents."""
+
+    added: int = 0
+    replaced: int = 0
+    unchanged: int = 0
+    removed: int = 0  # known only by a line number that their file no longer has
+    skipped: Counter[str] = field(default_factory=Counter)  # by reason
+    first_skipped: dict[str, str] = field(default_factory=dict)  # by reason: where
+    errors: list[str] = field(default_factory=list)  # the first few that --skip-bad passed over
+
+
+def add_inputs(
+    folder: Path, inputs: Inputs, jobs: int | None, skip_bad: bool, progress: Progress
+) -> Changes:
+    with writing(folder) as writer:
+        total, done = inputs.stored_bytes, 0
+
+        def advance(amount: int) -> None:
+            nonlocal done
+            done += amount
+            progress("Indexing", done, total)
+
+        advance(0)
+        size = max(total or 0, inputs.text_bytes or 0) if total is not None else math.inf
+        jobs = 1 if size < _WORTH_A_PROCESS else jobs or available_cores()
+        known = np.sort(_of_live(writer, "document.versions"))
+        tasks = (
+            Task(folder.resolve(), batches, known, skip_bad)
+            for batches in _shares(inputs.batches(), inputs.text_bytes, jobs)
+        )
+        outcomes = list(run_tasks(ingest, tasks, jobs, advance))
+        progress("Resolving names", 0, None)
+        changes = _apply(writer, outcomes)
+        if not writer.segments:
+            causes = [f"{n} {reason}" for reason, n in changes.skipped.items()] or ["it is empty"]
+            raise InputError(
+                f"The input holds no document to index ({'; '.join(causes + changes.errors[:1])})."
+            )
+        if changes.added or changes.replaced or changes.removed:
+            writer.commit()
+        return changes
+
+
+def _shares(batches: Iterable[Batch], total: int | None, jobs: int) -> Iterator[list[Batch]]:
+    """Cuts the input into equal tasks, as few as will keep every core busy."""
+    share = SEGMENT_CHARACTERS / 2
+    if total:
+        share = total / (jobs * math.ceil(total / (jobs * SEGMENT_CHARACTERS)))
+    waiting, size = [], 0
+    for batch in batches:
+        waiting.append(batch)
+        size += batch.text_bytes
+        if size >= max(share, _WORTH_A_PROCESS / 8):
+            yield waiting
+            waiting, size = [], 0
+    if waiting:
+        yield waiting
+
+
+def _of_live(writer: Writer, name: str) -> Array:
+    return joined(
+        [s.arrays[name][live] for s, live in zip(writer.segments, writer.live, strict=True)]
+    )
+
+
+def _apply(writer: Writer, outcomes: list[Outcome]) -> Changes:
+    """Of the documents that share an identity, the one read last is kept."""
+    changes = Changes()
+    for outcome in outcomes:
+        changes.skipped += outcome.skipped
+        changes.first_skipped = outcome.first_skipped | changes.first_skipped
+        changes.errors += outcome.errors
+    ids = joined([part for outcome in outcomes for part in outcome.ids])
+    is_written = joined([part for o in outcomes for part in o.is_written]).astype(bool)
+    groups = Groups.of(ids)
+    latest = groups.values[groups.offsets[1:] - 1]
+    if len(latest) < len(ids):
+        changes.skipped["same URL or id as a later document"] = len(ids) - len(latest)
+
+    # After a bad line, the documents that a file seems to have lost may only be unreadable.
+    files = [] if changes.errors else [file for outcome in outcomes for file in outcome.files]
+    for segment, is_live in zip(writer.segments, writer.live, strict=True):
+        places = find(ids[latest], segment.document_ids)
+        is_replaced = is_live & np.append(is_written[latest], False)[places]
+        is_gone = is_live & (places < 0) & segment.arrays["document.is_positional"]
+        is_gone &= np.isin(segment.arrays["document.files"], string_hashes(files))
+        changes.replaced += int(is_replaced.sum())
+        changes.removed += int(is_gone.sum())
+        is_live &= ~(is_replaced | is_gone)
+
+    is_latest = np.zeros(len(ids), bool)
+    is_latest[latest] = True
+    unplaced = is_latest[is_written]
+    for stored in (stored for outcome in outcomes for stored in outcome.segments):
+        writer.add(stored)
+        writer.live[-1], unplaced = np.split(unplaced, [len(writer.live[-1])])
+    changes.unchanged = int((~is_written[latest]).sum())
+    changes.added = len(latest) - changes.unchanged - changes.replaced
+    return changes

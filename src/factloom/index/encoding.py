@@ -1,0 +1,177 @@
+"""Turns analysed documents into the arrays of a segment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import orjson
+
+from factloom.arrays import Array, Groups, offsets_of
+from factloom.index.layer import Layer
+from factloom.index.strings import LongText, Strings, ragged_arrays
+from factloom.kernels import kernel
+from factloom.mentions.analysis import Analysis, Spans
+from factloom.mentions.rendering import Rendering
+from factloom.sources.document import Document
+from factloom.text import lexicon as lx
+from factloom.text.names import label_hashes
+
+_HASH_MASK = (1 << 63) - 1
+_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+
+
+def encode(documents: Sequence[Document]) -> dict[str, Array]:
+    analysis = Analysis(documents)
+    return (
+        _word_arrays(analysis)
+        | _sentence_arrays(analysis)
+        | _mention_arrays(analysis)
+        | _key_arrays(analysis)
+        | _document_arrays(analysis)
+    )
+
+
+def _word_arrays(analysis: Analysis) -> dict[str, Array]:
+    """Term 0 is the empty position between sentences. Each word holds its term and its case."""
+    order = analysis.term_hashes.argsort()
+    words, lower_counts, offsets, postings = _post.sized(len(analysis.text))(
+        analysis.terms, analysis.layout.flags, len(order)
+    )
+    return {
+        "words": words,
+        "term.sorted_hashes": analysis.term_hashes[order],
+        "term.by_hash": (order + 1).astype(np.int32),
+        "term.hashes": np.append(0, analysis.term_hashes),
+        "term.flags": np.append(0, analysis.term_flags),
+        "term.lower_counts": lower_counts,
+        **Strings.arrays("term.strings", ["", *analysis.term_strings]),
+        **ragged_arrays("postings", offsets, postings),
+    }
+
+
+@kernel
+def _post(terms: Array, flags: Array, term_count: int) -> tuple[Array, Array, Array, Array]:
+    """Lists each term's positions in order of the next term, so that a bigram is one range."""
+    words = np.empty(len(terms), np.int32)
+    offsets, lower_counts = np.zeros(term_count + 2, np.int64), np.zeros(term_count + 1, np.int32)
+    for position in range(len(terms)):
+        term, case = int(terms[position]) + 1, int(flags[position]) & lx.CASE
+        words[position] = term << 2 | case
+        offsets[term + 1] += 1
+        lower_counts[term] += case == lx.LOWER
+    offsets = np.cumsum(offsets)
+    by_term, term_before = np.empty(len(terms), np.int32), np.empty(len(terms), np.int32)
+    free = offsets.copy()
+    for position in range(len(terms)):
+        term = words[position] >> 2
+        by_term[free[term]], term_before[free[term]] = position, words[position - 1] >> 2
+        free[term] += 1
+    offsets = np.maximum(offsets - offsets[1], 0)  # empty positions are not listed
+    postings, free = np.empty(offsets[-1], np.int32), offsets.copy()
+    for place in range(len(terms)):
+        term = term_before[place]
+        if term:
+            postings[free[term]] = by_term[place] - 1
+            free[term] += 1
+    return words, lower_counts, offsets, postings
+
+
+@kernel
+def _sentence_hashes(terms: Array, term_hashes: Array, starts: Array, ends: Array) -> Array:
+    hashes = np.empty(len(starts), np.int64)
+    for sentence in range(len(starts)):
+        digest = 0
+        for position in range(starts[sentence], ends[sentence]):
+            digest ^= (digest >> 31) ^ int(term_hashes[terms[position]])
+            digest = (digest * _HASH_MULTIPLIER) & _HASH_MASK
+        hashes[sentence] = digest
+    return hashes
+
+
+def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
+    layout, offsets, cells = analysis.layout, analysis.sentence_offsets, analysis.cells
+    starts, ends = layout.sentence_starts, layout.sentence_ends
+    cell_sentences = offsets.searchsorted(cells[:, 0])
+    has_words = cell_sentences < offsets.searchsorted(cells[:, 1])
+    is_cell = np.zeros(len(starts), bool)
+    is_cell[cell_sentences[has_words]] = True
+    tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
+    return {
+        **Layer.of(starts, ends, len(analysis.terms)).arrays("sentence"),
+        "sentence.text_starts": offsets,
+        "sentence.text_ends": layout.ends[ends - 1],
+        "sentence.documents": analysis.sentence_documents,
+        "sentence.is_cell": is_cell,
+        "sentence.hashes": _sentence_hashes.sized(len(analysis.text))(
+            analysis.terms, analysis.term_hashes, starts, ends
+        ),
+        "cell.sentences": cell_sentences[has_words].astype(np.int32),
+        "cell.tables": tables,
+        "cell.rows": rows,
+        "cell.columns": columns,
+    }
+
+
+def _mention_arrays(analysis: Analysis) -> dict[str, Array]:
+    arrays = {
+        "mention.members_after": analysis.members_after,
+        "mention.members_before": analysis.members_before,
+        "part.cuts": analysis.part_cuts,
+    }
+    layers: dict[str, Spans] = {
+        "mention": analysis.mentions,
+        "part": analysis.parts,
+        "pronoun": analysis.pronouns,
+    }
+    for name, (starts, ends, keys) in layers.items():
+        arrays |= Layer.of(starts, ends, len(analysis.terms)).arrays(name)
+        offsets = offsets_of(np.bincount(keys, minlength=len(analysis.keys.kinds)))
+        arrays |= ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32))
+        arrays[f"{name}.keys"] = keys
+    return arrays
+
+
+def _key_arrays(analysis: Analysis) -> dict[str, Array]:
+    keys, labels = analysis.keys, analysis.labels()
+    label_numbers = {name: number for number, name in enumerate(dict.fromkeys(labels.names))}
+    return {
+        "key.kinds": keys.kinds.astype(np.uint8),
+        "key.surfaces": keys.surfaces.astype(np.int32),
+        "key.targets": keys.targets.astype(np.int32),
+        "key.referents": keys.referents.astype(np.int32),
+        "key.first_terms": analysis.terms[keys.first_positions] + 1,
+        "string.exact_hashes": keys.exact_hashes,
+        "string.name_hashes": keys.name_hashes,
+        "string.is_shouted": np.fromiter(map(str.isupper, keys.strings), bool, len(keys.strings)),
+        **Strings.arrays("string", keys.strings),
+        "labelled.documents": np.array(labels.documents, np.int32),
+        "labelled.keys": np.array(labels.keys, np.int32),
+        "labelled.labels": np.array([label_numbers[name] for name in labels.names], np.int32),
+        "label.hashes": label_hashes(list(label_numbers)),
+        **Strings.arrays("label.strings", list(label_numbers)),
+    }
+
+
+def _document_arrays(analysis: Analysis) -> dict[str, Array]:
+    documents, offsets = analysis.documents, analysis.text_offsets
+    records = list(map(_record, documents, analysis.renderings))
+    field_names = dict.fromkeys(name for document in documents for name in document.fields)
+    columns = {name: [d.fields.get(name, "") for d in documents] for name in field_names}
+    fields = orjson.dumps(columns).decode()
+    return {
+        **LongText.arrays("text", analysis.text[: offsets[-1]]),
+        **LongText.arrays("records", "".join(records) + fields),
+        "document.text_offsets": offsets,
+        "document.record_offsets": offsets_of([*map(len, records), len(fields)]),
+        "document.subject_keys": analysis.subject_keys.astype(np.int32),
+        "document.redirect_keys": analysis.redirect_keys,
+        "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),
+    }
+
+
+def _record(document: Document, rendering: Rendering) -> str:
+    """What evidence shows of a document, in the order of `DocumentRecord`'s fields."""
+    tables = [(table.name, list(table.headers)) for table in document.tables]
+    record = document.title, document.url, document.id, document.file, document.position
+    return orjson.dumps(
+        (*record, dict(document.fields), list(rendering.page_starts), tables)
+    ).decode()

@@ -1,0 +1,56 @@
+"""Spans that do not overlap, and the constant-time step from a position to its span."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Self
+
+import numpy as np
+
+from factloom.arrays import Array, offsets_of
+
+_ALL_BITS = np.uint64(2**64 - 1)
+_UP_TO_BIT = _ALL_BITS >> np.arange(63, -1, -1).astype(np.uint64)
+
+
+@dataclass(frozen=True)
+class Layer:
+    starts: Array
+    ends: Array
+    start_bits: Array  # one bit a position, set where a span starts
+    last_before: Array  # by 64 positions: the last span that starts before them
+
+    @classmethod
+    def of(cls, starts: Array, ends: Array, positions: int) -> Self:
+        is_start = np.zeros(-(-positions // 64) * 64, bool)
+        is_start[starts] = True
+        bits = np.packbits(is_start, bitorder="little").view("<u8")
+        last_before = offsets_of(np.bitwise_count(bits))[:-1] - 1
+        return cls(starts.astype(np.int32), ends.astype(np.int32), bits, last_before)
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array], name: str) -> Self:
+        return cls(*(arrays[f"{name}.{field.name}"] for field in fields(cls)))
+
+    def arrays(self, name: str) -> dict[str, Array]:
+        return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
+
+    def __len__(self) -> int:
+        return len(self.starts)
+
+    def last_up_to(self, positions: Array) -> Array:
+        """The last span that starts at or before each position, or -1."""
+        blocks = positions >> 6
+        within = np.bitwise_count(self.start_bits[blocks] & _UP_TO_BIT[positions & 63])
+        return self.last_before[blocks] + within
+
+    def starting_at(self, positions: Array) -> tuple[Array, Array]:
+        """Which of the positions start a span, and those spans."""
+        spans = self.last_up_to(positions)
+        found = (self.starts[spans] == positions).nonzero()[0] if len(self) else spans[:0]
+        return found, spans[found]
+
+    def ending_at(self, positions: Array) -> tuple[Array, Array]:
+        """Which of the positions come right after a span, and those spans."""
+        spans = self.last_up_to(positions - 1)
+        found = (self.ends[spans] == positions).nonzero()[0] if len(self) else spans[:0]
+        return found, spans[found]

@@ -1,0 +1,127 @@
+"""Read access to one segment, together with what the current commit says of it."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import orjson
+
+from factloom.arrays import Array, distinct, lookup, ranges
+from factloom.index.layer import Layer
+from factloom.index.strings import LongText, Strings, stored_ragged
+from factloom.text import lexicon as lx
+
+
+class DocumentRecord(NamedTuple):
+    title: str
+    url: str
+    id: str
+    file: str
+    position: int
+    fields: dict[str, str]
+    page_starts: list[int]
+    tables: list[tuple[str, list[str]]]  # each table's name and headers
+
+
+class Segment:
+    """Positions, sentences, terms, keys and documents are all numbered within the segment."""
+
+    def __init__(self, arrays: Mapping[str, Array]) -> None:
+        self.arrays = arrays
+        self.words = arrays["words"]
+        self.term_hashes, self.term_flags = arrays["term.hashes"], arrays["term.flags"]
+        self.term_strings = Strings(arrays, "term.strings")
+        self.postings = stored_ragged(arrays, "postings")
+        self.sentences = Layer.stored(arrays, "sentence")
+        self.sentence_hashes = arrays["sentence.hashes"]
+        self.sentence_documents = arrays["sentence.documents"]
+        self.sentence_is_cell = arrays["sentence.is_cell"]
+        self.mentions, self.mention_keys = Layer.stored(arrays, "mention"), arrays["mention.keys"]
+        self.parts, self.part_keys = Layer.stored(arrays, "part"), arrays["part.keys"]
+        self.pronouns, self.pronoun_keys = Layer.stored(arrays, "pronoun"), arrays["pronoun.keys"]
+        self.key_kinds = arrays["key.kinds"]
+        self.strings = Strings(arrays, "string")
+        self.labels = Strings(arrays, "label.strings")
+        self.subject_keys = arrays["document.subject_keys"]
+        self.document_ids = arrays["document.ids"]
+        self.text, self.text_offsets = LongText(arrays, "text"), arrays["document.text_offsets"]
+        self._records = LongText(arrays, "records")
+
+    # The commit adds these arrays; the rest never change.
+    @property
+    def is_live(self) -> Array:
+        """By document: not replaced or removed since."""
+        return self.arrays["is_live"]
+
+    @property
+    def entity_of_key(self) -> Array:
+        """-1 where a key proved to name nothing. It ends in an extra -1, for the key -1."""
+        return self.arrays["entity_of_key"]
+
+    @cached_property
+    def all_live(self) -> bool:
+        return bool(self.is_live.all())
+
+    @cached_property
+    def stops_gap(self) -> Array:
+        """By term: a negation, or the empty position between sentences."""
+        return (self.term_flags & lx.NEGATION != 0) | (self.term_flags == 0)
+
+    def terms(self, hashes: Array) -> Array:
+        """The term with each hash, or -1."""
+        return lookup(self.arrays["term.sorted_hashes"], self.arrays["term.by_hash"], hashes, -1)
+
+    def terms_at(self, positions: Array) -> Array:
+        return self.words[positions] >> 2
+
+    def flags_at(self, positions: Array) -> Array:
+        return self.term_flags[self.terms_at(positions)]
+
+    def documents_at(self, positions: Array) -> Array:
+        return self.sentence_documents[self.sentences.last_up_to(positions)]
+
+    def words_of_sentences(self, sentences: Array) -> Array:
+        starts = self.sentences.starts[sentences]
+        return self.words[ranges(starts, self.sentences.ends[sentences] - starts)[1]]
+
+    def positions_of(self, term: int, following: int | None = None) -> Array:
+        """Where a term occurs, or where it does right before another."""
+        positions = self.postings[term]
+        if following is None:
+            return positions
+        words, listed = self.words.data, positions.data
+
+        def next_term(position: int) -> int:
+            return words[position + 1] >> 2
+
+        first = bisect_left(listed, following, key=next_term)
+        return positions[first : bisect_right(listed, following, first, key=next_term)]
+
+    def keys_of(self, entities: Array) -> Array:
+        ordered, wanted = self.arrays["ordered_entities"], entities.astype(np.int32)
+        firsts = ordered.searchsorted(wanted)
+        _, places = ranges(firsts, ordered.searchsorted(wanted, "right") - firsts)
+        return self.arrays["keys_by_entity"][places]
+
+    def keys_labelled(self, label_hash: int) -> Array:
+        chosen = (self.arrays["label.hashes"] == label_hash)[self.arrays["labelled.labels"]]
+        chosen &= self.is_live[self.arrays["labelled.documents"]]
+        return distinct(self.arrays["labelled.keys"][chosen])
+
+    def record(self, document: int) -> DocumentRecord:
+        return DocumentRecord(*orjson.loads(self._read_record(document)))
+
+    @cached_property
+    def field_columns(self) -> dict[str, list[str]]:
+        """Each field's value by document. They are stored after the last document's record."""
+        return orjson.loads(self._read_record(len(self.subject_keys)))
+
+    def document_text(self, document: int) -> str:
+        start, end = self.text_offsets[document : document + 2].tolist()
+        return self.text.read(start, end - 1)
+
+    def _read_record(self, place: int) -> str:
+        offsets = self.arrays["document.record_offsets"]
+        return self._records.read(*offsets[place : place + 2].tolist())

@@ -1,0 +1,62 @@
+"""One commit of an index, open for reading. Later commits do not disturb it."""
+
+from collections.abc import Callable, Hashable
+from pathlib import Path
+from threading import Lock
+from typing import Any, Self, TypeVar
+
+from factloom.arrays import offsets_of
+from factloom.errors import IndexFileError
+from factloom.index.arrayfile import REBUILD, read_arrays
+from factloom.index.catalogue import Catalogue
+from factloom.index.manifest import Manifest
+from factloom.index.segment import Segment
+
+T = TypeVar("T")
+_CACHED_ITEMS = 32
+
+
+class Snapshot:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        committed = read_arrays(folder, manifest.catalogue)
+        self.segments = []
+        for number, stored in enumerate(manifest.segments):
+            arrays, prefix = read_arrays(folder, stored), f"{number}."
+            arrays |= {
+                n.removeprefix(prefix): a for n, a in committed.items() if n.startswith(prefix)
+            }
+            try:
+                self.segments.append(Segment(arrays))
+            except KeyError as error:
+                raise IndexFileError(f"{folder / stored.name} is damaged. {REBUILD}") from error
+        self.catalogue = Catalogue(committed, self.segments)
+        # A position in the index is its position in a segment plus that segment's base.
+        self.bases = offsets_of([len(segment.words) for segment in self.segments])
+        self._cache: dict[Hashable, Any] = {}
+        self._cache_lock = Lock()
+
+    @classmethod
+    def open(cls, folder: Path) -> Self:
+        manifest = Manifest.read(folder)
+        while True:
+            try:
+                return cls(folder, manifest)
+            except FileNotFoundError as error:
+                # A writer may have committed, and cleaned up, since the manifest was read.
+                previous, manifest = manifest, Manifest.read(folder)
+                if manifest == previous:
+                    raise IndexFileError(f"{error.filename} is missing. {REBUILD}") from error
+
+    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+        """Keeps the most recently used of the things that are derived from this commit."""
+        with self._cache_lock:
+            if key in self._cache:
+                self._cache[key] = self._cache.pop(key)
+                return self._cache[key]
+        made = make()
+        with self._cache_lock:
+            self._cache[key] = made
+            if len(self._cache) > _CACHED_ITEMS:
+                del self._cache[next(iter(self._cache))]
+        return made

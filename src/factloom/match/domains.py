@@ -1,0 +1,160 @@
+"""What a variable may bind. A domain numbers its values, and finds their spans in a segment."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from factloom.arrays import Array, Ragged, joined
+from factloom.index.layer import Layer
+from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
+from factloom.index.strings import stored_ragged
+from factloom.mentions import kinds
+from factloom.mentions.keys import is_value
+from factloom.text.names import label_hashes
+
+
+@dataclass(frozen=True)
+class Bindable:
+    """One layer of spans as a domain sees it. A key whose value is -1 is outside the domain."""
+
+    layer: Layer
+    keys: Array
+    spans_of_key: Ragged
+    value_of_key: Array
+    cuts: Array | None = None  # only for parts
+    members_after: Array | None = None  # only for whole mentions
+    members_before: Array | None = None
+
+    def values(self, spans: Array) -> Array:
+        return self.value_of_key[self.keys[spans]]
+
+
+@dataclass(frozen=True)
+class SegmentView:
+    """A domain within one segment."""
+
+    mentions: Bindable
+    parts: Bindable
+    pronouns: Bindable
+    subjects: Callable[[Array], Array]  # the value of each given document's subject
+
+
+class Domain(ABC):
+    binds_in_dates = False
+
+    def __init__(self, snapshot: Snapshot, size: int) -> None:
+        self.snapshot, self.size = snapshot, size
+        self.view = cache(self._view)
+
+    @abstractmethod
+    def _view(self, segment: Segment) -> SegmentView: ...
+
+    @abstractmethod
+    def names(self, values: Array) -> list[str]: ...
+
+    @abstractmethod
+    def find(self, names: Sequence[str]) -> Array:
+        """The value with each name, or -1."""
+
+    @abstractmethod
+    def identities(self, values: Array) -> Array:
+        """Numbers that are equal, across domains too, for the same entity."""
+
+    @abstractmethod
+    def frequencies(self, values: Array) -> Array:
+        """How often each value is mentioned in the index."""
+
+    def keys_of(self, segment: Segment, bindable: Bindable, values: Array) -> Array:
+        return np.isin(bindable.value_of_key[:-1], values).nonzero()[0]
+
+
+def stored_view(segment: Segment, value_of_key: Array) -> SegmentView:
+    arrays = segment.arrays
+
+    def bindable(layer: Layer, name: str, **extras: Array) -> Bindable:
+        spans_of_key = stored_ragged(arrays, f"{name}.by_key")
+        return Bindable(layer, arrays[f"{name}.keys"], spans_of_key, value_of_key, **extras)
+
+    return SegmentView(
+        bindable(
+            segment.mentions,
+            "mention",
+            members_after=arrays["mention.members_after"],
+            members_before=arrays["mention.members_before"],
+        ),
+        bindable(segment.parts, "part", cuts=arrays["part.cuts"]),
+        bindable(segment.pronouns, "pronoun"),
+        lambda documents: value_of_key[segment.subject_keys[documents]],
+    )
+
+
+class EntityDomain(Domain):
+    """The catalogue's entities: all of them, or those that `value_of_entity` lets through."""
+
+    def __init__(
+        self, snapshot: Snapshot, value_of_entity: Array | None = None, *, in_dates: bool = False
+    ) -> None:
+        super().__init__(snapshot, len(snapshot.catalogue))
+        self.binds_in_dates = in_dates
+        self._value_of_entity = None if value_of_entity is None else np.append(value_of_entity, -1)
+
+    def _values(self, entities: Array) -> Array:
+        return entities if self._value_of_entity is None else self._value_of_entity[entities]
+
+    def _view(self, segment: Segment) -> SegmentView:
+        return stored_view(segment, self._values(segment.entity_of_key))
+
+    def names(self, values: Array) -> list[str]:
+        return self.snapshot.catalogue.names(values)
+
+    def find(self, names: Sequence[str]) -> Array:
+        return self._values(self.snapshot.catalogue.find(names))
+
+    def identities(self, values: Array) -> Array:
+        return values
+
+    def frequencies(self, values: Array) -> Array:
+        return self.snapshot.catalogue.counts[values]
+
+    def keys_of(self, segment: Segment, bindable: Bindable, values: Array) -> Array:
+        if self.binds_in_dates:
+            return super().keys_of(segment, bindable, values)
+        return segment.keys_of(values)
+
+
+BUILT_IN_TYPES = ("name", "number", "year", "date")
+
+
+def stored_domain(snapshot: Snapshot, type_name: str = "") -> Domain | None:
+    """Every entity, a built-in type, or a label that the documents carry. None if unknown."""
+    return snapshot.cached(("type", type_name), lambda: _stored_domain(snapshot, type_name))
+
+
+def any_entity(snapshot: Snapshot) -> Domain:
+    domain = stored_domain(snapshot)
+    assert domain is not None
+    return domain
+
+
+def _stored_domain(snapshot: Snapshot, type_name: str) -> Domain | None:
+    kind = snapshot.catalogue.kinds
+    if not type_name:
+        return EntityDomain(snapshot)
+    if type_name == "year":
+        return EntityDomain(snapshot, snapshot.catalogue.year_of, in_dates=True)
+    if type_name == "name":
+        is_member = kind == kinds.NAME
+    elif type_name in ("number", "date"):
+        is_member = is_value(kind) & ((kind == kinds.DATE) == (type_name == "date"))
+    else:
+        label = int(label_hashes([type_name])[0])
+        members = joined([s.entity_of_key[s.keys_labelled(label)] for s in snapshot.segments])
+        if not len(members):
+            return None
+        is_member = np.zeros(len(kind), bool)
+        is_member[members[members >= 0]] = True
+    return EntityDomain(snapshot, np.where(is_member, np.arange(len(kind), dtype=np.int32), -1))

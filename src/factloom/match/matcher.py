@@ -1,0 +1,235 @@
+"""Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import Self
+
+import numpy as np
+
+from factloom.arrays import NONE, Array, joined
+from factloom.errors import QueryError
+from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
+from factloom.match.domains import any_entity
+from factloom.match.lists import list_domain
+from factloom.match.partial import LEFT, Partial
+from factloom.match.scope import Scope
+from factloom.match.slots import Range, Slot
+from factloom.mentions import kinds
+from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
+from factloom.text.tokens import string_hashes
+
+MOST_MATCHES = 20_000_000
+_CHUNK = 200_000  # partial matches extended at a time, which bounds memory
+_MOST_PARTIAL_MATCHES = 8_000_000  # at once
+_STEPS_A_TOKEN, _LEAST_STEPS = 2, 50_000_000  # the work that one query may do
+_SLOT_COST = 3  # of starting from a mention, against starting from a word
+
+_Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
+
+
+@dataclass(frozen=True)
+class Hits:
+    """A pattern's matches. Positions count through the whole index."""
+
+    values: dict[str, Array]  # by variable
+    starts: dict[str, Array]  # by variable in the text: where its mention starts in the segment
+    positions: Array
+    sentence_hashes: Array
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @classmethod
+    def join(cls, parts: Sequence[Self], pattern: Pattern) -> Self:
+        in_text = [e.name for e in pattern.elements if isinstance(e, Variable)]
+        return cls(
+            {v.name: joined([part.values[v.name] for part in parts]) for v in pattern.variables},
+            {name: joined([part.starts[name] for part in parts]) for name in in_text},
+            joined([part.positions for part in parts]),
+            joined([part.sentence_hashes for part in parts]),
+        )
+
+
+class Budget:
+    """Counts a query's work, so that a hopeless one is refused within seconds."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
+
+    def spend(self, steps: int, pattern: Pattern) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0 or steps > _MOST_PARTIAL_MATCHES:
+            raise _too_broad(pattern)
+
+
+class Matcher:
+    def __init__(
+        self, snapshot: Snapshot, pattern: Pattern, ranges: Mapping[str, Range], scope: Scope
+    ) -> None:
+        self._snapshot, self._pattern, self._ranges, self._scope = snapshot, pattern, ranges, scope
+        elements = pattern.elements
+        self._hashes = string_hashes([e.term for e in elements if isinstance(e, Word)])
+        words = iter(range(len(self._hashes)))
+        self._steps: list[_Step] = [
+            next(words) if isinstance(element, Word) else self._step(place, element)
+            for place, element in enumerate(elements)
+        ]
+        self._about = pattern.about and self._slot(pattern.about)
+        self._within = [Matcher(snapshot, Pattern(p), {}, Scope()) for p in pattern.within]
+        self._may_repeat = sum(isinstance(e, Gap | Wildcard) for e in elements) > 2
+
+    def _slot(self, element: Variable | Entity) -> Slot:
+        if isinstance(element, Entity):
+            return Slot("", _entity_range(self._snapshot, element.name))
+        return Slot(element.name, self._ranges[element.name], element.binds_pronouns)
+
+    def _step(self, place: int, element: Variable | Entity | Wildcard | Gap) -> _Step:
+        if isinstance(element, Wildcard | Gap):
+            return element
+        before, after = ((None, *self._pattern.elements, None)[place + side] for side in (0, 2))
+        is_variable = isinstance(element, Variable)
+        return replace(
+            self._slot(element),
+            cuts_allowed=kinds.CUT_LEFT * isinstance(before, Word)
+            | kinds.CUT_RIGHT * isinstance(after, Word),
+            opens_pattern=is_variable and before is None and after is not None,
+            closes_pattern=is_variable and after is None and before is not None,
+        )
+
+    def estimate(self) -> float:
+        """Roughly how many places it has to look at."""
+        return sum(
+            self._anchor(s, s.terms(self._hashes).tolist())[0] for s in self._snapshot.segments
+        )
+
+    def run(self, budget: Budget | None = None) -> Hits:
+        budget, parts, total = budget or Budget(self._snapshot), [], 0
+        for segment, base in zip(
+            self._snapshot.segments, self._snapshot.bases.tolist(), strict=False
+        ):
+            for hits in self._in_segment(segment, base, budget):
+                parts.append(hits)
+                if (total := total + len(hits)) > MOST_MATCHES:
+                    raise _too_broad(self._pattern)
+        return Hits.join(parts, self._pattern)
+
+    def documents(self, segment: Segment) -> Array:
+        """By document of the segment: whether the pattern matches in it."""
+        holds = np.zeros(len(segment.is_live), bool)
+        for hits in self._in_segment(segment, 0, Budget(self._snapshot)):
+            holds[segment.documents_at(hits.positions)] = True
+        return holds
+
+    def _anchor(self, segment: Segment, terms: list[int]) -> tuple[float, int, int, Array]:
+        """The cheapest steps to start from: their cost, their bounds, and any word's positions."""
+        if -1 in terms:
+            return 0, 0, 0, NONE
+        share, steps = len(segment.words) / self._snapshot.bases[-1], self._steps
+        best: tuple[float, int, int, Array] = (np.inf, 0, 0, NONE)
+        for place, step in enumerate(steps):
+            following = steps[place + 1] if place + 1 < len(steps) else None
+            if isinstance(step, Slot):
+                frequency = min(step.range.frequency * share, len(segment.words))
+                anchor = (_SLOT_COST * frequency + 1, place, place + 1, NONE)
+            elif isinstance(step, int) and isinstance(following, int):
+                positions = segment.positions_of(terms[step], terms[following])
+                anchor = (len(positions), place, place + 2, positions)
+            elif isinstance(step, int):
+                positions = segment.positions_of(terms[step])
+                anchor = (len(positions), place, place + 1, positions)
+            else:
+                continue
+            best = anchor if anchor[0] < best[0] else best
+        if best[0] == np.inf:
+            raise QueryError(f"{self._pattern} has only wildcards. Add a word to it.")
+        return best
+
+    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> list[Hits]:
+        terms = segment.terms(self._hashes).tolist()
+        cost, first, stop, positions = self._anchor(segment, terms)
+        if not cost:
+            return []
+        anchor, slots = self._steps[first], []
+        if isinstance(anchor, Slot):
+            columns, slots = list(anchor.anywhere(segment)[1:]), [anchor]
+        else:
+            columns = [positions.astype(np.int64), positions + np.int64(stop - first)]
+        holds = [phrase.documents(segment) for phrase in self._within]
+        found = []
+        for at in range(0, len(columns[LEFT]), _CHUNK):
+            partial = Partial(segment, [column[at : at + _CHUNK] for column in columns], slots[:])
+            if self._extend(partial, terms, first, stop, budget):
+                found.append(self._finish(partial, base, holds))
+        return found
+
+    def _extend(
+        self, partial: Partial, terms: list[int], first: int, stop: int, budget: Budget
+    ) -> bool:
+        """Grows the matches over every step, taking words first since they prune most cheaply."""
+        steps = self._steps
+        while len(partial) and (first > 0 or stop < len(steps)):
+            rightward = first == 0 or (
+                stop < len(steps) and _cost(steps[stop]) <= _cost(steps[first - 1])
+            )
+            step = steps[stop] if rightward else steps[first - 1]
+            first, stop = first - (not rightward), stop + rightward
+            budget.spend(len(partial) * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
+            if isinstance(step, int):
+                partial.take_word(terms[step], rightward)
+            elif isinstance(step, Slot):
+                partial.take_slot(step, rightward)
+            else:
+                (partial.take_gap if isinstance(step, Gap) else partial.take_wildcard)(rightward)
+                if self._may_repeat:
+                    budget.spend(len(partial), self._pattern)
+                    partial.drop_repeats()
+        return len(partial) > 0
+
+    def _finish(self, partial: Partial, base: int, holds: list[Array]) -> Hits:
+        segment, lefts = partial.segment, partial.columns[LEFT]
+        sentences = segment.sentences.last_up_to(lefts)
+        bound = list(zip(partial.slots, partial.columns[2::2], strict=True))
+        starts = {
+            s.name: c for s, c in zip(partial.slots, partial.columns[3::2], strict=True) if s.name
+        }
+        tests = [holding[segment.sentence_documents[sentences]] for holding in holds]
+        if (admitted := self._scope.admits(self._snapshot, segment, sentences)) is not None:
+            tests.append(admitted)
+        if self._about:
+            view = self._about.range.domain.view(segment)
+            bound.append((self._about, view.subjects(segment.sentence_documents[sentences])))
+            tests.append(self._about.range.admits(bound[-1][1]))
+        bound = [(slot, values) for slot, values in bound if slot.name]
+        for (one, its), (other, others) in combinations(bound, 2):
+            is_same = one.range.domain.identities(its) == other.range.domain.identities(others)
+            tests.append(its == others if one.name == other.name else ~is_same)
+        kept = np.logical_and.reduce(tests).nonzero()[0] if tests else slice(None)
+        return Hits(
+            {slot.name: values[kept] for slot, values in bound},
+            {name: column[kept] for name, column in starts.items()},
+            lefts[kept] + np.int64(base),
+            segment.sentence_hashes[sentences[kept]],
+        )
+
+
+def _cost(step: _Step) -> int:
+    return 0 if isinstance(step, int) else 2 if isinstance(step, Gap) else 1
+
+
+def _entity_range(snapshot: Snapshot, name: str) -> Range:
+    found = snapshot.catalogue.find([name])
+    if found[0] >= 0:
+        return Range(any_entity(snapshot), found)
+    phrase = Range(list_domain(snapshot, ((name,),)), np.zeros(1, np.int64))
+    if not phrase.frequency:
+        raise QueryError(f"[{name}] is not in the index.{snapshot.catalogue.suggestion(name)}")
+    return phrase
+
+
+def _too_broad(pattern: Pattern) -> QueryError:
+    return QueryError(
+        f"{pattern} matches in too many ways to list. Add a rarer word, use fewer gaps, "
+        "or join it to a narrower clause."
+    )

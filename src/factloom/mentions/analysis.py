@@ -1,0 +1,212 @@
+"""Runs the tokeniser and every mention finder over a batch of documents at once."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from factloom.arrays import Array, Ragged, offsets_of
+from factloom.mentions import kinds
+from factloom.mentions.coordination import find_lists
+from factloom.mentions.keys import assign_keys, is_value, occurrences_of
+from factloom.mentions.references import THE_SUBJECT, find_pronouns, find_referents
+from factloom.mentions.rendering import render
+from factloom.mentions.spans import find_parts, find_spans
+from factloom.mentions.titles import looks_like_a_name
+from factloom.sources.document import Document
+from factloom.text import lexicon as lx
+from factloom.text.names import unqualified
+from factloom.text.sentences import Layout, lay_out
+from factloom.text.tokens import intern, string_hashes, tokenize
+
+
+class Spans(NamedTuple):
+    starts: Array
+    ends: Array
+    keys: Array
+
+
+class Labels(NamedTuple):
+    """Types that the input gives: categories, infobox kinds and a tagger's labels."""
+
+    documents: list[int]
+    keys: list[int]
+    names: list[str]
+
+
+class _Given(NamedTuple):
+    starts: Array
+    ends: Array
+    kinds: Array
+    targets: list[str]
+    types: list[str]
+
+
+class Analysis:
+    """Positions count tokens through the whole batch, and offsets count its code points."""
+
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self.documents = documents
+        self.renderings = [render(document) for document in documents]
+        self._called = [" ".join(unqualified(document.title).split()) for document in documents]
+        self._tokenize()
+        self._find_mentions()
+        self._assign_keys()
+        self._find_pronouns()
+        starts, ends, keys = self.mentions
+        self.members_after, self.members_before = find_lists(
+            starts, ends, is_value(self.keys.kinds)[keys], self.layout.flags.__getitem__
+        )
+
+    def _tokenize(self) -> None:
+        """Titles are tokenised after the texts, so that both share one numbering of terms."""
+        pieces = [rendering.text for rendering in self.renderings] + self._called
+        offsets, count = offsets_of([len(piece) + 1 for piece in pieces]), len(self.documents)
+        self.text, self.text_offsets = "\n".join(pieces) + "\n", offsets[: count + 1]
+        self._size = len(self.text)
+        tokens = tokenize(self.text)
+        hashes = string_hashes(tokens.term_of_form)
+        term_of_form, examples = intern.sized(self._size)(hashes)
+        self.term_hashes = hashes[examples]
+        self.term_strings = [tokens.term_of_form[form] for form in examples.tolist()]
+        self.term_flags = tokens.flags_of_form[examples] & ~(lx.CASE | lx.INITIAL)
+
+        title_bounds = tokens.starts.searchsorted(offsets[count:].astype(np.int32))
+        first_title = int(title_bounds[0])
+        self._titles = Ragged(title_bounds - first_title, term_of_form[tokens.forms[first_title:]])
+        self._spans = _shifted([r.spans for r in self.renderings], offsets, 3)
+        self.cells = _shifted([r.cells for r in self.renderings], offsets, 5)
+        unbroken = _disjoint(np.concatenate([self._spans[:, :2], self.cells[:, :2]]))
+        self.layout: Layout = lay_out(tokens, first_title, *unbroken)
+        self.terms = np.append(term_of_form, np.int32(-1))[self.layout.forms]
+
+        self.sentence_offsets = self.layout.starts[self.layout.sentence_starts]
+        first_sentences = self.sentence_offsets.searchsorted(self.text_offsets)
+        self.sentence_documents = np.arange(count, dtype=np.int32).repeat(np.diff(first_sentences))
+        last_position = self.layout.sentence_ends[-1:] if first_title else [1]
+        self._bounds = np.append(self.layout.sentence_starts, last_position)[first_sentences]
+        line_starts = tokens.starts[:first_title][tokens.opens_line[:first_title]]
+        self._opens_paragraph = np.zeros(len(self.terms), bool)
+        line_sentences = self.sentence_offsets.searchsorted(line_starts)
+        self._opens_paragraph[self.layout.sentence_starts[line_sentences]] = True
+
+    def _given_spans(self) -> _Given:
+        """The spans that the input dictates, moved from offsets to positions within a sentence."""
+        layout, (first_offsets, last_offsets, span_kinds) = self.layout, self._spans.T
+        starts = layout.ends.searchsorted(first_offsets.astype(np.int32), "right")
+        ends = layout.starts.searchsorted(last_offsets.astype(np.int32))
+        sentences = layout.sentence_starts.searchsorted(starts.astype(np.int32), "right") - 1
+        if len(layout.sentence_ends):
+            ends = np.minimum(ends, layout.sentence_ends[sentences])
+        kept = ((starts < ends) & (sentences >= 0)).nonzero()[0]
+        spans = [span for rendering in self.renderings for span in rendering.spans]
+        spans = [spans[place] for place in kept.tolist()]
+        targets, types = [span.target for span in spans], [span.type for span in spans]
+        return _Given(starts[kept], ends[kept], span_kinds[kept], targets, types)
+
+    def _find_mentions(self) -> None:
+        layout, titles = self.layout, (self._titles.offsets, self._titles.values)
+        self._given = given = self._given_spans()
+        self._starts, self._ends, self._kinds, self._sources = find_spans.sized(self._size)(
+            *(layout.flags, self.terms, layout.starts, layout.ends, self._bounds, *titles),
+            *(given.starts, given.ends, given.kinds),
+        )
+        self._parts = find_parts.sized(self._size)(
+            layout.flags, self._starts, self._ends, self._kinds
+        )
+        sentences = np.arange(len(layout.sentence_starts)).repeat(
+            np.diff(self._starts.searchsorted(layout.sentence_starts), append=len(self._starts))
+        )
+        self._mention_documents = self.sentence_documents[sentences]
+        self._title_is_subject = np.array([d.is_wiki_page for d in self.documents], bool)
+        self._title_is_subject[self._mention_documents[self._kinds == kinds.SUBJECT]] = True
+        for number in (~self._title_is_subject).nonzero()[0].tolist():
+            self._title_is_subject[number] = looks_like_a_name(
+                self._called[number], self.documents[number].text
+            )
+        self._referents, self._opening_names = find_referents.sized(self._size)(
+            *(layout.flags, self.terms, self._bounds, *titles, self._title_is_subject),
+            *(self._starts, self._ends, self._kinds, sentences),
+        )
+
+    def _assign_keys(self) -> None:
+        """Keys go to the mentions, the parts, the titles and the redirects' targets, in turn."""
+        places: dict[str, int] = {"": -1}
+
+        def placed(strings: Sequence[str]) -> Array:
+            return np.array([places.setdefault(s, len(places) - 1) for s in strings], np.int64)
+
+        documents, sources, referents = self.documents, self._sources, self._referents
+        part_starts, part_ends, part_kinds, self.part_cuts = self._parts
+        first_title = len(sources) + len(part_starts)
+        own_title = first_title + self._mention_documents
+        stands_for = np.where(referents == THE_SUBJECT, own_title, referents)
+        is_plain_link = (self._kinds == kinds.LINK) & (
+            self.layout.flags[self._starts] & lx.CASE == 0
+        )
+        redirects = np.array([n for n, d in enumerate(documents) if d.redirect], np.int64)
+        is_page = np.array([bool(d.is_wiki_page or d.redirect) for d in documents], bool)
+        redirect_targets = placed([documents[number].redirect for number in redirects])
+        occurrences = [
+            occurrences_of(
+                np.where(is_plain_link, kinds.PAGE, self._kinds),
+                starts=self._starts,
+                ends=self._ends,
+                targets=np.append(placed(self._given.targets), -1)[sources],
+                referents=np.where(self._kinds == kinds.SUBJECT, own_title, stands_for),
+            ),
+            occurrences_of(part_kinds, starts=part_starts, ends=part_ends),
+            occurrences_of(
+                np.where(is_page, kinds.PAGE, kinds.TITLE),
+                surfaces=placed([called or " " for called in self._called]),
+                targets=placed([" ".join(d.title.split()) or " " for d in documents]),
+            ),
+            occurrences_of(
+                np.full(len(redirects), kinds.PAGE),
+                surfaces=redirect_targets,
+                targets=redirect_targets,
+            ),
+        ]
+        key_of, self.keys = assign_keys(occurrences, list(places)[1:], self.text, self.layout)
+        self.mentions = Spans(self._starts, self._ends, key_of[: len(sources)])
+        self.parts = Spans(part_starts, part_ends, key_of[len(sources) : first_title])
+        title_keys = key_of[first_title : first_title + len(documents)]
+        opening_keys = np.append(self.mentions.keys, -1)[self._opening_names]
+        self.subject_keys = np.where(self._title_is_subject | is_page, title_keys, opening_keys)
+        self.redirect_keys = np.full(len(documents), -1, np.int32)
+        self.redirect_keys[redirects] = key_of[first_title + len(documents) :]
+
+    def _find_pronouns(self) -> None:
+        is_name = ~is_value(self._kinds)
+        positions, keys = find_pronouns.sized(self._size)(
+            *(self.layout.flags, self._bounds, self._opens_paragraph, self.subject_keys),
+            *(*self.mentions, is_name),
+        )
+        self.pronouns = Spans(positions, positions + 1, keys)
+
+    def labels(self) -> Labels:
+        found = {
+            (number, int(self.subject_keys[number]), name)
+            for number, document in enumerate(self.documents)
+            if document.types and self.subject_keys[number] >= 0
+            for name in document.types
+        }
+        if any(self._given.types):
+            for mention in (self._sources >= 0).nonzero()[0].tolist():
+                if name := self._given.types[self._sources[mention]]:
+                    number, key = self._mention_documents[mention], self.mentions.keys[mention]
+                    found.add((int(number), int(key), name))
+        return Labels(*map(list, zip(*sorted(found), strict=True))) if found else Labels([], [], [])
+
+
+def _shifted(spans: Sequence[Sequence[tuple[Any, ...]]], offsets: Array, width: int) -> Array:
+    """The first `width` fields of each document's spans, with offsets into the whole batch."""
+    table = np.array([span[:width] for own in spans for span in own], np.int64).reshape(-1, width)
+    table[:, :2] += offsets[: len(spans)].repeat([len(own) for own in spans])[:, None]
+    return table
+
+
+def _disjoint(spans: Array) -> tuple[Array, Array]:
+    starts, ends = spans[np.lexsort((-spans[:, 1], spans[:, 0]))].T
+    is_outermost = ends > np.append(0, np.maximum.accumulate(ends)[:-1])[: len(ends)]
+    return starts[is_outermost], ends[is_outermost]

@@ -1,0 +1,120 @@
+"""Turns a document into one text: its prose, then each table cell as a short sentence."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from factloom.mentions import kinds
+from factloom.sources.document import Document, Item, Link, Table
+from factloom.text.names import unqualified
+from factloom.text.wrapping import unwrapped
+
+_LONGEST_SUBJECT = 120  # characters; a longer cell is a description, not a name
+
+
+class Span(NamedTuple):
+    """A mention that the input dictates."""
+
+    start: int
+    end: int
+    kind: int
+    target: str = ""
+    type: str = ""
+
+
+class Cell(NamedTuple):
+    start: int
+    end: int
+    table: int
+    row: int
+    column: int
+
+
+@dataclass(slots=True)
+class Rendering:
+    text: str
+    spans: list[Span] = field(default_factory=list)  # in order, and disjoint
+    cells: list[Cell] = field(default_factory=list)
+    page_starts: Sequence[int] = ()
+
+
+def render(document: Document) -> Rendering:
+    text, links, page_starts = document.text, document.links, document.page_starts
+    if not unicodedata.is_normalized("NFC", text):
+        bounds = {*page_starts, *(bound for link in links for bound in link[:2])}
+        text, moved = _composed(text, sorted(bounds))
+        links = [link._replace(start=moved[link.start], end=moved[link.end]) for link in links]
+        page_starts = [moved[start] for start in page_starts]
+    rendering = Rendering(
+        text if document.lines_are_blocks else unwrapped(text), page_starts=page_starts
+    )
+    if links:
+        _add_links(rendering.spans, links, 0)
+    if document.tables:
+        _add_tables(rendering, document)
+    return rendering
+
+
+def _composed(text: str, bounds: list[int]) -> tuple[str, dict[int, int]]:
+    """The text in NFC, and where each of the sorted offsets has moved to."""
+    pieces, moved, length = [], {}, 0
+    for start, end in zip([0, *bounds], [*bounds, len(text)], strict=True):
+        pieces.append(unicodedata.normalize("NFC", text[start:end]))
+        moved[end] = length = length + len(pieces[-1])
+    return "".join(pieces), moved
+
+
+def _add_links(spans: list[Span], links: Sequence[Link], shift: int) -> None:
+    reached = 0
+    for start, end, target, label in sorted(links, key=lambda link: (link[0], -link[1])):
+        if start >= reached and end > start:
+            kind = kinds.LINK if target else kinds.NAME
+            spans.append(Span(start + shift, end + shift, kind, target, label))
+            reached = end
+
+
+def _add_tables(rendering: Rendering, document: Document) -> None:
+    lines, at = [rendering.text], len(rendering.text) + 1
+    for number, table in enumerate(document.tables):
+        headers = [_one_line(header) for header in table.headers]
+        for row_number, row in enumerate(table.rows):
+            name, kind, target = _row_subject(document, table, row)
+            for column, (header, items) in enumerate(zip(headers, row, strict=False)):
+                if column == table.subject_column and len(row) > 1:
+                    continue
+                lead = " ".join(filter(None, (name, header)))
+                for item in items:
+                    if name:
+                        rendering.spans.append(Span(at, at + len(name), kind, target))
+                    if header:
+                        header_start = at + len(lead) - len(header)
+                        rendering.spans.append(Span(header_start, at + len(lead), kinds.HEADER))
+                    lines.append(f"{lead} {item.text}".replace("\n", " "))
+                    _add_links(rendering.spans, item.links, at + len(lead) + 1)
+                    rendering.cells.append(
+                        Cell(at, at + len(lines[-1]), number, row_number, column)
+                    )
+                    at += len(lines[-1]) + 1
+    rendering.text = "\n".join(lines)
+
+
+def _row_subject(
+    document: Document, table: Table, row: Sequence[Sequence[Item]]
+) -> tuple[str, int, str]:
+    """The words that open each of a row's sentences, their kind of mention, and its target."""
+    if table.subject_column is None:
+        return _one_line(unqualified(document.title)), kinds.SUBJECT, ""
+    if len(row) == 1 or not row[table.subject_column]:
+        return "", kinds.NAME, ""
+    item = row[table.subject_column][0]
+    if item.links:
+        link = max(item.links, key=lambda link: link.end - link.start)
+        kind = kinds.LINK if link.target else kinds.NAME
+        return _one_line(item.text[link.start : link.end]), kind, link.target
+    name = _one_line(item.text)
+    return name, kinds.NAME if len(name) <= _LONGEST_SUBJECT else kinds.HEADER, ""
+
+
+def _one_line(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(text.split()))

@@ -1,0 +1,239 @@
+"""Finds where each mention starts and ends: given spans, the title, values and capitalised runs."""
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.kernels import kernel, kernel_helper
+from factloom.mentions import kinds
+from factloom.text import lexicon as lx
+
+_LONGEST_NAME = 14  # tokens; a longer run of capitals is shouting, and is cut into pieces
+
+
+@kernel_helper
+def _date_end(flags: Array, starts: Array, ends: Array, at: int) -> int:
+    """Where a date that starts here ends, or 0."""
+    if flags[at] & lx.YEAR:
+        is_dashed = flags[at + 1] & flags[at + 3] & lx.HYPHEN and ends[at + 4] - starts[at] == 10
+        return at + 5 if is_dashed and flags[at + 2] & flags[at + 4] & lx.DAY else 0
+    month = at
+    if flags[at] & lx.DAY:
+        month += 2 if flags[at + 1] & (lx.OF | lx.HYPHEN) else 1
+    if not (flags[month] & lx.MONTH and flags[month] & lx.CASE):
+        return 0
+    end = month + 1
+    if flags[end] & lx.PERIOD and flags[end + 1] & lx.NUMBER:
+        end += 1
+    has_day = month > at
+    if not has_day and flags[end] & lx.DAY:
+        has_day, end = True, end + 1
+    if flags[end] & lx.YEAR:
+        return end + 1
+    if has_day and flags[end] & (lx.COMMA | lx.HYPHEN) and flags[end + 1] & lx.YEAR:
+        return end + 2
+    return end if has_day else 0
+
+
+@kernel_helper
+def _value(flags: Array, starts: Array, ends: Array, at: int) -> tuple[int, int]:
+    """The end and kind of a date or amount that starts here; the end is 0 if there is none."""
+    if not flags[at] & (lx.NUMBER | lx.DAY | lx.MONTH | lx.CURRENCY):
+        return 0, 0
+    end = _date_end(flags, starts, ends, at)
+    if end:
+        return end, kinds.DATE
+    number = at + 1 if flags[at] & lx.CURRENCY else at
+    if not flags[number] & lx.NUMBER:
+        return 0, 0
+    end = number + 1
+    if flags[end] & lx.MAGNITUDE:
+        end += 1
+    if flags[end] & lx.UNIT and flags[end] & lx.CASE != lx.TITLE:
+        is_degree = not flags[end] & lx.WORD and starts[end + 1] == ends[end]
+        end += 2 if is_degree and flags[end + 1] & lx.INITIAL else 1
+    if end - at > 1:
+        return end, kinds.QUANTITY
+    return end, kinds.YEAR if flags[at] & lx.YEAR else kinds.NUMBER
+
+
+@kernel_helper
+def _goes_on(flags: Array, starts: Array, ends: Array, at: int) -> bool:
+    """Whether this word can be a later word of a name."""
+    if not flags[at] & lx.CASE:
+        return False
+    return not flags[at] & lx.MONTH or _date_end(flags, starts, ends, at) == 0
+
+
+@kernel_helper
+def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) -> int:
+    """Where the capitalised name that starts here ends."""
+    end = start + 1
+    while True:
+        last, joint, word = int(flags[end - 1]), int(flags[end]), end
+        if last & lx.ROLE:
+            word += 1 if joint & lx.PERIOD else 0
+            if not flags[word] & lx.ROLE:
+                return end
+        elif joint & lx.CASE:
+            pass
+        elif joint & lx.PERIOD:
+            if not last & (lx.INITIAL | lx.ABBREVIATION):
+                return end
+            word += 1
+        elif joint & lx.TIGHT_JOINER:
+            if starts[end] != ends[end - 1] or starts[end + 1] != ends[end]:
+                return end
+            if not joint & lx.HYPHEN and not last & flags[end + 1] & lx.CASE == lx.UPPER:
+                return end
+            word += 3 if not flags[end + 1] & lx.CASE and flags[end + 2] & lx.HYPHEN else 1
+        elif joint & lx.PARTICLE:
+            word += 2 if flags[end + 1] & (lx.PARTICLE | lx.HYPHEN) else 1
+            word -= 1 if word > end + 1 and flags[end + 1] & lx.CASE else 0
+        elif joint & (lx.CONJUNCTION | lx.COMMA) and flags[end + 1] & lx.COMPANY:
+            if flags[end + 1] & lx.CASE != lx.TITLE:
+                return end
+            word += 1
+        elif joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD:
+            word += 1
+        elif joint & (lx.OF | lx.FOR) and last & lx.HEAD:
+            word += 2 if flags[end + 1] & lx.THE and not flags[end + 1] & lx.CASE else 1
+        else:
+            return end
+        if word >= min(limit, start + _LONGEST_NAME) or not _goes_on(flags, starts, ends, word):
+            return end
+        end = word + 1
+
+
+@kernel_helper
+def _name_at(flags: Array, starts: Array, ends: Array, at: int, limit: int) -> tuple[int, int]:
+    """The end and kind of a name that starts here; the end is 0 if there is none."""
+    word, before = int(flags[at]), int(flags[at - 1])
+    if not word & lx.CASE:
+        return 0, 0
+    opens = before == 0 or before & lx.OPENING != 0
+    end = _name_end(flags, starts, ends, at, limit)
+    if word & lx.FUNCTION and word & lx.CASE == lx.TITLE:
+        is_initial = word & lx.INITIAL and flags[at + 1] & lx.PERIOD and end > at + 1
+        is_sentence = flags[end] & lx.WORD and (opens or word & (lx.INITIAL | lx.DETERMINER))
+        is_quoted = before != 0 and not flags[end] & lx.WORD
+        if not is_initial and not is_quoted and (is_sentence if end == at + 1 else opens):
+            return 0, 0
+        if before == 0 and end == at + 1:
+            return 0, 0
+    if flags[end - 1] & lx.ROLE and flags[end - 1] & lx.ABBREVIATION:
+        return 0, 0
+    is_doubtful = before == 0 and word & lx.CASE == lx.TITLE and not flags[end - 1] & lx.COMPANY
+    return end, kinds.OPENER if is_doubtful else kinds.NAME
+
+
+@kernel_helper
+def _title_end(terms: Array, at: int, title_terms: Array, first: int, last: int) -> int:
+    for offset in range(last - first):
+        if terms[at + offset] != title_terms[first + offset]:
+            return 0
+    return at + last - first
+
+
+@kernel_helper
+def _may_name(flags: Array, start: int, end: int) -> bool:
+    """A title's words name nothing if they are one function word, or a headline said again."""
+    if end - start <= 2:
+        return end - start == 2 or (end - start == 1 and not flags[start] & lx.FUNCTION)
+    return flags[start - 1] != 0 or (flags[end] != 0 and not flags[end] & lx.TERMINATOR)
+
+
+@kernel
+def find_spans(
+    flags: Array,
+    terms: Array,
+    starts: Array,
+    ends: Array,
+    document_bounds: Array,
+    title_offsets: Array,
+    title_terms: Array,
+    given_starts: Array,
+    given_ends: Array,
+    given_kinds: Array,
+) -> tuple[Array, Array, Array, Array]:
+    """Each mention's start, end and kind, and which given span it is, or -1. None overlap."""
+    size = len(flags)
+    found_starts, found_ends = np.empty(size, np.int32), np.empty(size, np.int32)
+    found_kinds, found_given = np.empty(size, np.uint8), np.empty(size, np.int32)
+    count = given = 0
+    for document in range(len(document_bounds) - 1):
+        first, last = int(title_offsets[document]), int(title_offsets[document + 1])
+        title_opener = int(title_terms[first]) if last > first else -2
+        at = int(document_bounds[document])
+        while at < document_bounds[document + 1]:
+            limit = int(given_starts[given]) if given < len(given_starts) else size
+            source = -1
+            if at >= limit:
+                source, given = given, given + 1
+                end, kind = int(given_ends[source]), int(given_kinds[source])
+                if at > limit:
+                    continue
+                if kind == kinds.HEADER:
+                    at = end
+                    continue
+                value_end, value_kind = _value(flags, starts, ends, at)
+                if value_end >= end and kind != kinds.SUBJECT:  # a linked year is a year
+                    end, kind, source = value_end, value_kind, -1
+            elif not flags[at] & (lx.CASE | lx.NUMBER | lx.DAY | lx.CURRENCY) and (
+                terms[at] != title_opener
+            ):
+                at += 1
+                continue
+            else:
+                end, kind = _value(flags, starts, ends, at)
+                if end > limit and kind != kinds.DATE:
+                    end, kind = (at + 1, kinds.NUMBER) if flags[at] & lx.NUMBER else (0, 0)
+                is_value = end > 0
+                if not is_value:
+                    end, kind = _name_at(flags, starts, ends, at, limit)
+                if terms[at] == title_opener:
+                    title_end = _title_end(terms, at, title_terms, first, last)
+                    if end + is_value <= title_end <= limit and _may_name(flags, at, title_end):
+                        end, kind = title_end, kinds.SUBJECT
+                if not end:
+                    at += 1
+                    continue
+            found_starts[count], found_ends[count] = at, end
+            found_kinds[count], found_given[count] = kind, source
+            count, at = count + 1, end
+    return found_starts[:count], found_ends[:count], found_kinds[:count], found_given[:count]
+
+
+@kernel
+def find_parts(
+    flags: Array, mention_starts: Array, mention_ends: Array, mention_kinds: Array
+) -> tuple[Array, Array, Array, Array]:
+    """The names and values inside mentions: London in City of London, 12 in 12 km, a date's year.
+
+    Returns each part's start, end, kind and cut.
+    """
+    size = int((mention_ends - mention_starts).sum())
+    part_starts, part_ends = np.empty(size, np.int32), np.empty(size, np.int32)
+    part_kinds, part_cuts = np.empty(size, np.uint8), np.empty(size, np.uint8)
+    count = 0
+    for mention in range(len(mention_starts)):
+        start, end = int(mention_starts[mention]), int(mention_ends[mention])
+        whole_kind, at = mention_kinds[mention], start
+        while at < end and end - start > 1:
+            stop, kind = at + 1, -1
+            if whole_kind == kinds.DATE:
+                kind = kinds.YEAR if flags[at] & lx.YEAR else -1
+            elif whole_kind == kinds.QUANTITY:
+                kind = kinds.NUMBER if flags[at] & lx.NUMBER else -1
+            elif flags[at] & lx.CASE:
+                while stop < end and not flags[stop] & (lx.OF | lx.FOR | lx.COMMA):
+                    stop += 1
+                kind = kinds.NAME if stop - at < end - start and flags[stop - 1] & lx.CASE else -1
+                if at == start and stop < end and not flags[stop] & lx.COMMA:
+                    kind = -1  # the City of City of London names nothing
+            if kind >= 0:
+                cut = (kinds.CUT_LEFT if at > start else 0) | (kinds.CUT_RIGHT if stop < end else 0)
+                part_starts[count], part_ends[count], part_kinds[count] = at, stop, kind
+                part_cuts[count] = kinds.IN_DATE if whole_kind == kinds.DATE else cut
+                count += 1
+            at = stop
+    return part_starts[:count], part_ends[:count], part_kinds[:count], part_cuts[:count]

@@ -1,0 +1,1 @@
+"""Answers a whole query: the plan, the joins and the ranking."""

@@ -1,0 +1,67 @@
+"""Tables of distinct assignments, and the joins between them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from factloom.arrays import Array, Groups, find, numbered, packed, ranges
+from factloom.errors import QueryError
+
+MOST_ROWS = 20_000_000
+
+
+@dataclass(frozen=True)
+class Table:
+    values: dict[str, Array]  # by variable
+    origins: dict[int, Array]  # by leaf: which of its assignments each row uses, or -1
+
+    def __len__(self) -> int:
+        return len(next(iter(self.values.values())))
+
+    def take(self, rows: Array) -> Self:
+        return type(self)(
+            {name: column[rows] for name, column in self.values.items()},
+            {leaf: column[rows] for leaf, column in self.origins.items()},
+        )
+
+
+def _shared_keys(left: Table, right: Table) -> tuple[Array, Array]:
+    shared = [name for name in left.values if name in right.values]
+    columns = [np.concatenate([left.values[name], right.values[name]]) for name in shared]
+    keys = packed(columns) if shared else np.zeros(len(left) + len(right), np.int64)
+    return keys[: len(left)], keys[len(left) :]
+
+
+def inner_join(left: Table, right: Table) -> Table:
+    left_keys, right_keys = _shared_keys(left, right)
+    groups = Groups.of(right_keys)
+    partners = find(right_keys[groups.first_items()], left_keys)
+    rows = (partners >= 0).nonzero()[0]
+    sizes = groups.lengths(partners[rows])
+    if sizes.sum() > MOST_ROWS:
+        raise QueryError(
+            f"The join would have {sizes.sum():,} rows, and the limit is {MOST_ROWS:,}. "
+            "Add a clause that holds both sides' variables, or narrow one side."
+        )
+    owner, places = ranges(groups.offsets[partners[rows]], sizes)
+    left, right = left.take(rows[owner]), right.take(groups.values[places])
+    return Table(left.values | right.values, left.origins | right.origins)
+
+
+def anti_join(left: Table, right: Table) -> Table:
+    left_keys, right_keys = _shared_keys(left, right)
+    return left.take((find(np.sort(right_keys), left_keys) < 0).nonzero()[0])
+
+
+def union(tables: Sequence[Table]) -> Table:
+    values = {name: np.concatenate([t.values[name] for t in tables]) for name in tables[0].values}
+    rows, examples = numbered(packed(list(values.values())))
+    origins, first = {}, 0
+    for table in tables:
+        for leaf, column in table.origins.items():
+            origins[leaf] = np.full(len(examples), -1, np.int32)
+            origins[leaf][rows[first : first + len(table)]] = column
+        first += len(table)
+    return Table({name: column[examples] for name, column in values.items()}, origins)

@@ -1,0 +1,1 @@
+"""The one table that queries and learned relations give, its evidence, and its file formats."""

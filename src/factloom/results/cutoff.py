@@ -1,0 +1,33 @@
+"""Decides which rows of a ranking are kept."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.errors import QueryError
+
+Cutoff = str | float
+
+
+def kept_rows(scores: Array, cutoff: Cutoff, automatic: Callable[[Array], float]) -> Array:
+    """`automatic` gives the least score to keep, by a rule that suits this kind of score."""
+    if cutoff == "none":
+        return np.ones(len(scores), bool)
+    if cutoff in ("auto", "gap"):
+        rule = automatic if cutoff == "auto" else largest_gap
+        return scores >= (rule(scores) if len(scores) else 0)
+    try:
+        least = float(cutoff)
+    except ValueError:
+        least = math.nan
+    if math.isnan(least):
+        raise QueryError(f"The cut-off {cutoff!r} is not auto, gap, none or a number.")
+    return scores >= least
+
+
+def largest_gap(scores: Array) -> float:
+    """TextJoiner's rule: cut where the score drops most between consecutive rows."""
+    ordered = np.sort(scores)[::-1]
+    return ordered[np.argmax(ordered[:-1] - ordered[1:])] if len(ordered) > 1 else ordered[0]

@@ -1,0 +1,139 @@
+"""One sentence or table cell that supports a row, read from the index."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from factloom.index.segment import DocumentRecord, Segment
+from factloom.index.snapshot import Snapshot
+from factloom.match.domains import Domain
+from factloom.text.tokens import tokenize
+
+_LONGEST_SHOWN_FIELD = 60  # characters; JSON Lines has every field in full
+
+
+@dataclass(frozen=True)
+class Cell:
+    table: str
+    row: int  # from 1, below the headers
+    header: str
+
+
+class Evidence:
+    """Offsets count code points in the document's stored text."""
+
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        position: int,
+        pattern: str = "",
+        bound: Mapping[str, tuple[Domain, int]] | None = None,
+    ) -> None:
+        """`bound` has each variable's domain, and where in the segment its mention starts."""
+        number = bisect_right(snapshot.bases.data, position) - 1
+        self._segment: Segment = snapshot.segments[number]
+        local = position - snapshot.bases.data[number]
+        self._sentence = bisect_right(self._segment.sentences.starts.data, local) - 1
+        self._document = self._segment.sentence_documents.data[self._sentence]
+        self._bound, self.pattern = bound or {}, pattern
+
+    @cached_property
+    def sentence(self) -> str:
+        return self._segment.text.read(*self._text_bounds)
+
+    @property
+    def start(self) -> int:
+        return self._text_bounds[0] - self._segment.text_offsets.data[self._document]
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.sentence)
+
+    @cached_property
+    def document(self) -> DocumentRecord:
+        return self._segment.record(self._document)
+
+    @property
+    def document_id(self) -> str:
+        """Finds the whole text again, with `Index.document`."""
+        return f"{self._segment.document_ids[self._document]:016x}"
+
+    @property
+    def page(self) -> int | None:
+        starts = self.document.page_starts
+        return max(bisect_right(starts, self.start), 1) if starts and not self.cell else None
+
+    @cached_property
+    def cell(self) -> Cell | None:
+        if not self._segment.sentence_is_cell[self._sentence]:
+            return None
+        arrays = self._segment.arrays
+        place = bisect_right(arrays["cell.sentences"].data, self._sentence) - 1
+        name, headers = self.document.tables[arrays["cell.tables"][place]]
+        return Cell(
+            name, int(arrays["cell.rows"][place]) + 1, headers[arrays["cell.columns"][place]]
+        )
+
+    @cached_property
+    def spans(self) -> dict[str, tuple[int, int]]:
+        """Where each variable's mention lies in `sentence`."""
+        segment, tokens, spans = self._segment, tokenize(self.sentence), {}
+        first = int(segment.sentences.starts[self._sentence])
+        for name, (domain, start) in self._bound.items():
+            view, at = domain.view(segment), np.array([start])
+            layers = view.mentions.layer, view.parts.layer, view.pronouns.layer
+            ends = [layer.ends[span] for layer in layers for span in layer.starting_at(at)[1]]
+            last = min(int(ends[0]) - first, len(tokens.ends)) - 1
+            spans[name] = int(tokens.starts[min(start - first, last)]), int(tokens.ends[last])
+        return spans
+
+    @property
+    def source(self) -> str:
+        """Where to find it, on one line."""
+        document = self.document
+        file = PurePath(document.file).name + (f":{document.position}" if document.position else "")
+        name = document.url or document.title or file.lstrip(":") or document.id
+        details = [file] if document.file and document.title and not document.url else []
+        if self.page:
+            details.append(f"page {self.page}")
+        if cell := self.cell:
+            details.append(f"table {cell.table or 'with no name'}, row {cell.row}, {cell.header}")
+        fields = document.fields.items()
+        details += [
+            f"{n}: {value}" for n, value in fields if 0 < len(value) <= _LONGEST_SHOWN_FIELD
+        ]
+        return f"{name} ({'; '.join(details)})" if details else name
+
+    def to_dict(self) -> dict[str, Any]:
+        document = self.document
+        return {
+            "sentence": self.sentence,
+            "start": self.start,
+            "end": self.end,
+            "spans": {n: [self.start + a, self.start + b] for n, (a, b) in self.spans.items()},
+            "pattern": self.pattern,
+            "document": self.document_id,
+            "title": document.title,
+            "url": document.url,
+            "id": document.id,
+            "file": document.file,
+            "position": document.position,
+            "page": self.page,
+            "cell": self.cell and vars(self.cell),
+            "fields": document.fields,
+        }
+
+    def __repr__(self) -> str:
+        return f"Evidence({self.sentence!r}, source={self.source!r})"
+
+    @property
+    def _text_bounds(self) -> tuple[int, int]:
+        arrays, sentence = self._segment.arrays, self._sentence
+        return arrays["sentence.text_starts"].data[sentence], arrays["sentence.text_ends"].data[
+            sentence
+        ]

@@ -1,0 +1,200 @@
+"""The table of results: ranked rows, each a mapping, with evidence read on demand."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.index.snapshot import Snapshot
+from factloom.match.domains import Domain
+from factloom.results.evidence import Evidence
+from factloom.results.support import EVIDENCE_KEPT, Picks, Support, pick_sentences
+
+OWN_COLUMNS = ("score", "kept", "count", "inferred", "evidence", "source")
+_PAGE = 2000  # rows whose names and sentences are looked up together
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Scored assignments in no particular order, with what supports them."""
+
+    snapshot: Snapshot
+    domains: dict[str, Domain]  # by variable, in the order of the table's columns
+    values: dict[str, Array]
+    scores: Array
+    supports: Sequence[Support]
+    headers: Sequence[str] = ()  # the columns' names, where they differ from the variables'
+    notes: list[str] = field(default_factory=list)  # for the user, beside the table
+
+    def best_first(self, chosen: Array, limit: int | None = None) -> Array:
+        """Ties go by name, which is the order of a domain's values."""
+        scores = self.scores[chosen]
+        if limit is not None and 0 < limit < len(chosen):
+            contenders = (scores >= np.partition(scores, -limit)[-limit]).nonzero()[0]
+            chosen, scores = chosen[contenders], scores[contenders]
+        names = [self.values[variable][chosen] for variable in reversed(self.domains)]
+        return chosen[np.lexsort((*names, -scores))[:limit]]
+
+
+class Rows(Sequence["Row"]):
+    """Best row first. `total` counts the rows before any limit; `notes` are for the user."""
+
+    def __init__(
+        self,
+        findings: Findings,
+        is_kept: Array,
+        *,
+        all: bool = False,
+        limit: int | None = None,
+        evidence: int = EVIDENCE_KEPT,
+    ) -> None:
+        self.findings, self.is_kept, self.evidence_limit = findings, is_kept, max(evidence, 1)
+        shown = np.arange(len(is_kept)) if all else is_kept.nonzero()[0]
+        self.total, self.order = len(shown), findings.best_first(shown, limit)
+        self.below_cutoff = len(is_kept) - int(np.count_nonzero(is_kept))
+        self.notes = findings.notes
+        self.value_columns = list(findings.headers or findings.domains)
+        self.own_columns = {name: _unused(name, self.value_columns) for name in OWN_COLUMNS}
+        self.columns = [*self.value_columns, *self.own_columns.values()]
+        self._last_page: _Page | None = None
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    @overload
+    def __getitem__(self, index: int) -> "Row": ...
+    @overload
+    def __getitem__(self, index: slice) -> list["Row"]: ...
+    def __getitem__(self, index: int | slice) -> "Row | list[Row]":
+        if isinstance(index, slice):
+            return list(self._rows(self.order[index]))
+        first = range(len(self))[index] // _PAGE * _PAGE
+        page = self._last_page
+        if page is None or page.rows[0] != self.order[first]:
+            page = self._last_page = _Page(self, self.order[first : first + _PAGE])
+        return Row(page, range(len(self))[index] - first)
+
+    def __iter__(self) -> Iterator["Row"]:
+        return self._rows(self.order)
+
+    def _rows(self, order: Array) -> Iterator["Row"]:
+        for first in range(0, len(order), _PAGE):
+            page = _Page(self, order[first : first + _PAGE])
+            yield from (Row(page, place) for place in range(len(page.rows)))
+
+    def __repr__(self) -> str:
+        lines = [f"  {' | '.join(row.names)}  ({row.score:.3g})" for row in self[:10]]
+        return "\n".join([f"<{len(self):,} rows of {' | '.join(self.value_columns)}>", *lines])
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Writes every row. The format is the file's extension unless it is given."""
+        from factloom.results.formats import save
+
+        save(self, path, format)
+
+    def to_arrow(self) -> Any:
+        from factloom.results.formats import to_arrow
+
+        return to_arrow(self)
+
+    def to_pandas(self) -> Any:
+        from factloom.extras import require
+
+        require("pandas", extra="pandas")
+        return self.to_arrow().to_pandas()
+
+
+def _unused(name: str, taken: Sequence[str]) -> str:
+    return _unused(name + "_", taken) if name in taken else name
+
+
+class _Page:
+    def __init__(self, table: Rows, rows: Array) -> None:
+        self.table, self.findings, self.rows = table, table.findings, rows
+
+    @cached_property
+    def names(self) -> list[tuple[str, ...]]:
+        domains, values = self.findings.domains, self.findings.values
+        return list(zip(*(domains[v].names(values[v][self.rows]) for v in domains), strict=True))
+
+    @cached_property
+    def picks(self) -> Picks:
+        snapshot, supports = self.findings.snapshot, self.findings.supports
+        return pick_sentences(snapshot, supports, self.rows, self.table.evidence_limit)
+
+    def evidence(self, pick: int) -> Evidence:
+        assignments = self.findings.supports[self.picks.supports[pick]].assignments
+        hits, match, domains = assignments.hits, self.picks.matches[pick], self.findings.domains
+        bound = {name: (domains[name], int(starts[match])) for name, starts in hits.starts.items()}
+        return Evidence(
+            self.findings.snapshot, int(hits.positions[match]), assignments.pattern, bound
+        )
+
+
+class Row(Mapping[str, Any]):
+    """Maps each column's name to its value. `evidence` has more than the column's one sentence."""
+
+    def __init__(self, page: _Page, place: int) -> None:
+        self._page, self._place, self._table = page, place, page.table
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        """The values of the user's columns."""
+        return self._page.names[self._place]
+
+    @property
+    def score(self) -> float:
+        return float(f"{self._page.findings.scores[self._page.rows[self._place]]:.6g}")
+
+    @property
+    def kept(self) -> bool:
+        return bool(self._table.is_kept[self._page.rows[self._place]])
+
+    @property
+    def count(self) -> int:
+        return int(self._page.picks.counts[self._place])
+
+    @property
+    def inferred(self) -> bool:
+        return False
+
+    @cached_property
+    def evidence(self) -> list[Evidence]:
+        return [self._page.evidence(pick) for pick in self._picks]
+
+    @cached_property
+    def best_evidence(self) -> Evidence | None:
+        return self._page.evidence(self._picks[0]) if self._picks else None
+
+    @property
+    def _picks(self) -> range:
+        return range(*self._page.picks.offsets[self._place : self._place + 2])
+
+    def cells(self) -> tuple[Any, ...]:
+        """The value of every column, in order."""
+        return *self.names, *map(self._own, OWN_COLUMNS)
+
+    def _own(self, column: str) -> Any:
+        if column not in ("evidence", "source"):
+            return getattr(self, column)
+        best = self.best_evidence
+        return "" if best is None else best.sentence if column == "evidence" else best.source
+
+    def __getitem__(self, column: str) -> Any:
+        if column not in self._table.columns:
+            raise KeyError(column)
+        place, width = self._table.columns.index(column), len(self._table.value_columns)
+        return self.names[place] if place < width else self._own(OWN_COLUMNS[place - width])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table.columns)
+
+    def __len__(self) -> int:
+        return len(self._table.columns)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))

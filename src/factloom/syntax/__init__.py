@@ -1,0 +1,1 @@
+"""The query grammar, and the immutable tree that a query parses to."""

@@ -1,0 +1,1 @@
+"""The one tokeniser, for documents, queries, seeds and lists alike; sentences, names and values."""

@@ -1,0 +1,124 @@
+"""What is known of a word before any corpus is read: its shape, and the closed classes of English.
+
+Other languages are tokenised and matched in full. They lose only what these classes give:
+negation, lists, pronouns, month names and the trimming of a sentence's first word.
+"""
+
+from collections import defaultdict
+
+# Shapes. The low two bits are the letter case, and the index stores them with each word.
+LOWER, TITLE, UPPER, MIXED = 0, 1, 2, 3
+CASE = 3
+WORD = 1 << 2  # letters or digits, not punctuation
+NUMBER = 1 << 3
+YEAR = 1 << 4
+DAY = 1 << 5  # 1 to 31, or 1st to 31st
+INITIAL = 1 << 6  # one capital letter
+DOTTED = 1 << 7  # ends in its own full stop, as U.S. does
+
+# Classes.
+FUNCTION = 1 << 8
+NEGATION = 1 << 9
+ABBREVIATION = 1 << 10  # its full stop rarely ends a sentence
+PARTICLE = 1 << 11  # stands between the capitalised words of one name
+HEAD = 1 << 12  # a name that ends so far in this goes on with "of" or "for"
+ROLE = 1 << 13  # stands before a person's name, and is no part of it
+MONTH = 1 << 14
+UNIT = 1 << 15
+MAGNITUDE = 1 << 16
+CURRENCY = 1 << 17
+CONJUNCTION = 1 << 18
+SINGULAR_VERB = 1 << 19
+PERSON_PRONOUN = 1 << 20
+THING_PRONOUN = 1 << 21
+DETERMINER = 1 << 22
+OF = 1 << 23
+THE = 1 << 24
+COMMA = 1 << 25
+PERIOD = 1 << 26
+TERMINATOR = 1 << 27
+HYPHEN = 1 << 28
+POSSESSIVE = 1 << 29
+OPENING = 1 << 30  # punctuation after which a capital letter proves nothing
+CLOSING = 1 << 31
+FOR = 1 << 32
+TIGHT_JOINER = 1 << 33  # joins a name only when it has no space around it
+COPULA = 1 << 34
+COMPANY = 1 << 35  # closes a firm's name
+TOKEN = 1 << 36  # set on every token, so that only an empty position has no flags
+
+MONTHS = "january february march april may june july august september october november december"
+MONTH_NUMBERS = {
+    spelling: number
+    for number, name in enumerate(MONTHS.split(), 1)
+    for spelling in (name, name[:3], "sept" if number == 9 else name)
+}
+
+_MEMBERS = {
+    FUNCTION: """a about above according across after afterwards again against all almost along
+        already also although always am amid among an and another any anyone are around as at be
+        because been before behind being below beneath beside besides between beyond both but by
+        can could currently despite did do does during each earlier either especially even
+        eventually ever every everyone except few finally following for formerly from further
+        furthermore had has have having he hence her here hers him his how however i if in
+        including indeed initially inside instead into is it its just last later like many me
+        meanwhile might more moreover most much must my near nearly neither never nevertheless next
+        no none nor not nothing now of off often on once one only or originally other others
+        otherwise our out outside over per perhaps previously rather recently several shall she
+        should since so some someone sometimes soon still subsequently such than that the their
+        them then there thereafter therefore these they this those though three through throughout
+        thus to today together too toward towards two under unless unlike until up upon usually
+        very via was we were what when whenever where whereas whether which while who whom whose
+        why with within without would yes yesterday yet you your""",
+    NEGATION: "not no never neither nor cannot without n't",
+    ABBREVIATION: """adm apr approx assn aug ave brig bros ca capt cf cmdr co col corp dec dept dr
+        ed eds feb fig fr ft gen gov hon inc jan jr jul jun lt ltd maj messrs mr mrs ms mt nos nov
+        oct op pp pres prof rep rev sen sep sept sgt sr st ste v vol vs""",
+    PARTICLE: """& al au bin da das de degli dei del della den der des di do dos du el es ibn la las
+        le les los sur ten ter upon van von y zu""",
+    HEAD: """academy act administration agency archdiocese army assembly association bank battle bay
+        board bureau cathedral center centre chamber church city college commission committee
+        commonwealth conference congress council county court department diocese district duchy
+        duke earl empire faculty federation foundation fund gulf hall history house institute
+        institution island islands isle journal kingdom league library medal ministry museum office
+        order organisation organization parliament party principality prize province republic school
+        sea society state states strait treaty union university war""",
+    ROLE: """ambassador chairman chairwoman chancellor commissioner congressman congresswoman dame
+        director dr executive governor mayor minister mr mrs ms officer premier president prof
+        professor representative secretary sen senator sir spokesman spokeswoman""",
+    COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
+    MONTH: " ".join(MONTH_NUMBERS),
+    UNIT: """% ° acre acres barrels cent cents centimeters centimetres cm cts dlr dlrs dollar
+        dollars eur euro euros feet foot ft g gallons gb gbp ghz grams gw ha hectares hz inch inches
+        kg khz kilogram kilograms kilometer kilometers kilometre kilometres km km2 km² kw kwh lb lbs
+        liters litres m m2 m² m³ mb meter meters metre metres mg mhz mi mile miles ml mm mph mw
+        ounces oz pct percent pounds rupees ton tonne tonnes tons usd yards yd yen yuan""",
+    MAGNITUDE: "hundred thousand million billion trillion mln bln bn lakh crore",
+    CURRENCY: "$ € £ ¥ ₹ ₩ ₽",
+    CONJUNCTION: "and or",
+    SINGULAR_VERB: "is was has does",
+    COPULA: "is was are were",
+    PERSON_PRONOUN: "he she his her",
+    THING_PRONOUN: "it its",
+    DETERMINER: "the a an",
+    OF: "of",
+    FOR: "for",
+    THE: "the",
+    COMMA: ", ， 、",
+    PERIOD: ".",
+    TERMINATOR: ". ! ? 。 ！ ？ । ॥ ؟ ۔",
+    HYPHEN: "-",
+    TIGHT_JOINER: "- /",
+    POSSESSIVE: "'s",
+    OPENING: "\" ' “ ‘ « „ ( [ : * •",
+    CLOSING: "\" ' ” » ) ] 」 』 ）",
+}
+
+_CLASSES: dict[str, int] = defaultdict(int)
+for _class, _words in _MEMBERS.items():
+    for _word in _words.split():
+        _CLASSES[_word] |= _class
+for _verb in "is are was were has have had do does did could would should ca wo".split():
+    _CLASSES[f"{_verb}n't"] = FUNCTION | NEGATION
+
+CLASSES_OF_TERM = dict(_CLASSES)

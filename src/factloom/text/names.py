@@ -1,0 +1,66 @@
+"""When two spellings are one name, or one value."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.text.lexicon import MONTH_NUMBERS
+from factloom.text.tokens import string_hashes
+
+_ACCENTS = re.compile("[\u0300-\u036f]+")
+_IGNORED = " .,-'’ʼ‐‑–/\u00a0\u00ad"
+_CASE_MATTERS = 3  # in names this short it tells CO from Co, and US from Us
+_QUALIFIER = re.compile(r"\s*\([^()]*\)$|(?<=[^\W\d]),(?: [^\W\da-z][\w.'-]*){1,3}$")
+_GROUPED_DIGITS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_DATE_PARTS = re.compile(r"\d+|[^\W\d_]{3,}")
+
+
+def name_hashes(names: Sequence[str]) -> Array:
+    """Equal for names that differ only in case, accents, spacing, punctuation or a leading The."""
+    if not names:
+        return np.empty(0, np.int64)
+    lines = "\n" + "\n".join(names)
+    if lines.count("\n") != len(names):
+        return name_hashes([name.replace("\n", " ") for name in names])
+    lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
+    for article in ("\nThe ", "\nthe ", "\nTHE "):
+        lines = lines.replace(article, "\n")
+    for character in _IGNORED:
+        lines = lines.replace(character, "")
+    plain = lines.split("\n")[1:]
+    return string_hashes([n if len(n) <= _CASE_MATTERS else n.casefold() for n in plain])
+
+
+def unqualified(title: str) -> str:
+    """`Dune (novel)` and `Portland, Maine` are called Dune and Portland in a sentence."""
+    return _QUALIFIER.sub("", title) or title if "(" in title or "," in title else title
+
+
+def amount_identity(text: str) -> str:
+    """`1,000 km` and `1000 KM` are one amount. Leading zeros count."""
+    return "#" + "".join(_GROUPED_DIGITS.sub("", text).lower().split())
+
+
+def date_identity(text: str) -> str:
+    """The date as `YYYY-MM-DD`, without the parts that it lacks; empty if it is no date."""
+    year, month, numbers = "", 0, []
+    for part in _DATE_PARTS.findall(text):
+        if not part.isdecimal():
+            month = MONTH_NUMBERS.get(part.lower(), month)
+        elif len(part) == 4 and not year:
+            year = part
+        elif len(part) <= 2:
+            numbers.append(int(part))
+    if not month and numbers and year and text.lstrip().startswith(year):
+        month = numbers.pop(0)
+    if not 1 <= month <= 12:
+        return ""
+    return f"{year}-{month:02}-{numbers[0]:02}" if numbers else f"{year}-{month:02}"
+
+
+def label_hashes(labels: Sequence[str]) -> Array:
+    """Types match in any case, and `_` stands for a space, so that a query can name them."""
+    return string_hashes(["".join(filter(str.isalnum, label.casefold())) for label in labels])
