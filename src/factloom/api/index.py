@@ -6,17 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from factloom.api.arguments import PathLike, TypeList, Where, checked_limit, lists_from, scope_from
+from factloom.api.arguments import PathLike
+from factloom.api.querying import Querying
 from factloom.errors import InputError, QueryError
-from factloom.index.manifest import MANIFEST, Manifest
-from factloom.index.snapshot import Snapshot
 from factloom.progress import Progress, silent
-from factloom.query.answering import answer
-from factloom.results.cutoff import Cutoff, kept_rows, largest_gap
-from factloom.results.rows import Rows
-from factloom.results.support import EVIDENCE_KEPT
 from factloom.sources.document import Document, FieldNames
-from factloom.syntax.parser import parse
 
 if TYPE_CHECKING:
     from factloom.index.building import Changes
@@ -61,48 +55,10 @@ def build(
     return index
 
 
-class Index:
+class Index(Querying):
     """Safe to share between threads. Each call sees the latest commit."""
 
-    def __init__(self, path: PathLike) -> None:
-        self.path = Path(path).expanduser()
-        self.changes: Changes | None = None
-        self._snapshot = Snapshot.open(self.path)
-        self._manifest_path = (self.path / MANIFEST).absolute()
-        self._manifest_bytes = b""
-
-    def __repr__(self) -> str:
-        return f"factloom.open({str(self.path)!r})"
-
-    @property
-    def snapshot(self) -> Snapshot:
-        """The latest commit, for the layers below."""
-        folder = self._manifest_path.parent
-        current = self._manifest_path.read_bytes() if self._manifest_path.exists() else None
-        if current != self._manifest_bytes:
-            if Manifest.read(folder) != self._snapshot.manifest:
-                self._snapshot = Snapshot.open(folder)
-            self._manifest_bytes = current or b""
-        return self._snapshot
-
-    def query(
-        self,
-        query: str,
-        *,
-        types: Mapping[str, TypeList] | None = None,
-        limit: int | None = None,
-        cutoff: Cutoff = "none",
-        all: bool = False,
-        where: Where = (),
-        tables: bool = True,
-        evidence: int = EVIDENCE_KEPT,
-    ) -> Rows:
-        """The assignments that satisfy a query such as `"city of $x" AND "$x , $y"`, best first."""
-        findings = answer(
-            self.snapshot, parse(query), lists_from(types), scope_from(where, tables), None
-        )
-        is_kept = kept_rows(findings.scores, cutoff, largest_gap)
-        return Rows(findings, is_kept, all=all, limit=checked_limit(limit), evidence=evidence)
+    changes: "Changes | None" = None  # what the `build` that returned this index did
 
     def document(self, document_id: str) -> Document:
         """The stored document that `Evidence.document_id` names. Its table cells end its text."""

@@ -6,17 +6,9 @@ from collections.abc import Sequence
 
 from cyclopts import App, Parameter
 
+from factloom.cli.commands import COMMANDS
 from factloom.cli.terminal import printable
 from factloom.errors import FactloomError
-
-# Each command's module is imported only when that command runs, which keeps a query's start quick.
-COMMANDS = {
-    "index": "indexing:index",
-    "query": "asking:query",
-    "info": "indexing:info",
-    "check": "indexing:check",
-    "remove": "indexing:remove",
-}
 
 
 def _version() -> str:

@@ -1,0 +1,32 @@
+"""What every part of the public `Index` stands on: its folder, and the latest commit in it."""
+
+from pathlib import Path
+
+from factloom.api.arguments import PathLike
+from factloom.index.manifest import MANIFEST, Manifest
+from factloom.index.snapshot import Snapshot
+
+
+class IndexBase:
+    def __init__(self, path: PathLike) -> None:
+        self.path = Path(path).expanduser()
+        self._snapshot = Snapshot.open(self.path)
+        self._manifest_path = (self.path / MANIFEST).absolute()
+        self._manifest_bytes: bytes | None = None
+
+    def __repr__(self) -> str:
+        return f"factloom.open({str(self.path)!r})"
+
+    @property
+    def snapshot(self) -> Snapshot:
+        """The latest commit, for the layers below."""
+        try:
+            current = self._manifest_path.read_bytes()
+        except FileNotFoundError:
+            current = b""  # reading the manifest, below, says what is wrong
+        if current != self._manifest_bytes:
+            folder = self._manifest_path.parent
+            if Manifest.read(folder) != self._snapshot.manifest:
+                self._snapshot = Snapshot.open(folder)
+            self._manifest_bytes = current
+        return self._snapshot
