@@ -18,6 +18,12 @@ def encoding_of(sample: bytes) -> str | None:
     return "utf-8" if name == "ascii" else name
 
 
+def sample_text(sample: bytes) -> str:
+    """The start of a file, for a look at its layout. It is empty if the file is not text."""
+    encoding = encoding_of(sample)
+    return sample.decode(encoding, "replace") if encoding else ""
+
+
 def decode(data: bytes, file: str) -> str:
     """A whole file's text, with every kind of line end as a line feed."""
     return text_stream(io.BytesIO(data), data, file).read()

@@ -15,6 +15,10 @@ def bad_file(file: str, error: InputError) -> Skipped:
     return Skipped("unreadable file", file, str(error))
 
 
+def encrypted(file: str) -> InputError:
+    return InputError(f"{file}: it is encrypted. Save a copy with no password.")
+
+
 @contextmanager
 def naming_file(file: str) -> Iterator[None]:
     """Turn the failures that any file can have into errors that name it."""

@@ -103,7 +103,10 @@ def _visit(path: Path, seen: set[Path], *, is_named: bool) -> Iterator[InputFile
 
 
 def _visit_children(folder: Path, seen: set[Path]) -> Iterator[InputFile | Skipped]:
-    for child in sorted(folder.iterdir()):
+    children = sorted(folder.iterdir())
+    if not children:
+        yield Skipped("empty folder", without_surrogates(str(folder)))
+    for child in children:
         # Office leaves a `~$` lock file beside each open document.
         if child.name.startswith((".", "~$")):
             yield Skipped("hidden file", without_surrogates(str(child)))

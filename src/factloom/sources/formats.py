@@ -5,7 +5,7 @@ import zipfile
 from enum import Enum
 from pathlib import PurePath
 
-from factloom.sources.decoding import encoding_of
+from factloom.sources.decoding import sample_text
 from factloom.sources.streams import COMPRESSED_SUFFIXES, OpenFile, seekable
 
 
@@ -80,10 +80,9 @@ def format_by_content(file: OpenFile, name: str) -> Format:
             return kind
     if file.head.startswith(b"PK\x03\x04"):
         return _zip_format(file)
-    encoding = encoding_of(file.head)
-    if encoding is None:
+    opening = sample_text(file.head)
+    if not opening:
         return Format.UNKNOWN
-    opening = file.head.decode(encoding, "replace")
     for pattern, kind in _BY_OPENING.items():
         if re.match(pattern, opening, re.IGNORECASE | re.DOTALL):
             return kind

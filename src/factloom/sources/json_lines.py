@@ -6,18 +6,16 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO, AnyStr
 
 import orjson
 
 from factloom.errors import InputError
-from factloom.sources import limits
 from factloom.sources.decoding import encoding_of, text_stream
 from factloom.sources.document import Document, FieldNames, Skipped
 from factloom.sources.failures import bad_file, bad_record, naming_file
 from factloom.sources.pieces import Piece
 from factloom.sources.records import RecordReader
-from factloom.sources.streams import OpenFile, StoredFile
+from factloom.sources.streams import OpenFile, StoredFile, line_blocks
 
 _LONE_CARRIAGE_RETURN = re.compile(rb"\r[^\r\n]")
 
@@ -40,21 +38,6 @@ def json_lines_pieces(file: OpenFile, fields: FieldNames) -> Iterator[Piece]:
             read = partial(_read_lines, block, name, first_line, fields)
         yield read, len(block)
         start += len(block)
-
-
-def line_blocks(stream: IO[AnyStr], newline: AnyStr, file: str) -> Iterator[tuple[int, AnyStr]]:
-    """Runs of whole lines, each with the number of its first line."""
-    line = 1
-    while block := stream.read(limits.BATCH_BYTES):
-        next_line = line + block.count(newline)
-        if not block.endswith(newline):
-            rest = stream.readline(limits.MAX_DOCUMENT_BYTES + 1)
-            last_line_size = len(block) - block.rfind(newline) - 1 + len(rest)
-            limits.check_document_size(last_line_size, f"{file}, line {next_line}")
-            block += rest
-            next_line += 1
-        yield line, block
-        line = next_line
 
 
 def _read_range(
@@ -92,11 +75,11 @@ def _read_loose_line(line: bytes, number: int, reader: RecordReader) -> Document
     except UnicodeDecodeError as error:
         problem = f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8."
     except json.JSONDecodeError as error:
-        problem = f"{invalid_json(error)} Mend the line so that it holds one whole object."
+        problem = f"{_invalid(error)} Mend the line so that it holds one whole object."
     except (RecursionError, ValueError):
         problem = "it is nested too deeply or holds too long a number. Mend or remove the line."
     return bad_record(reader.where(number), problem)
 
 
-def invalid_json(error: json.JSONDecodeError) -> str:
+def _invalid(error: json.JSONDecodeError) -> str:
     return f"not valid JSON ({error.msg.removesuffix(' at')} at column {error.colno})."

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from factloom.errors import InputError
 from factloom.sources import limits
-from factloom.sources.decoding import encoding_of, text_stream
+from factloom.sources.decoding import sample_text, text_stream
 from factloom.sources.document import Document, FieldNames, Skipped
 from factloom.sources.formats import Format
 from factloom.sources.json_lines import json_lines_pieces
@@ -34,7 +34,7 @@ def json_pieces(file: OpenFile, fields: FieldNames, kind: Format) -> Iterator[Pi
 
 
 def _has_record_a_line(head: bytes, kind: Format) -> bool:
-    opening = head.decode(encoding_of(head) or "utf-8", "replace").lstrip()
+    opening = sample_text(head).lstrip()
     first_line = re.split(r"[\r\n]", opening, maxsplit=1)[0].rstrip()
     if first_line == "{" or re.match(r"\[\s*[{\]]", opening):
         return False

@@ -5,9 +5,8 @@ from functools import partial
 
 from factloom.sources.decoding import text_stream
 from factloom.sources.document import Document
-from factloom.sources.json_lines import line_blocks
 from factloom.sources.pieces import Piece, replay
-from factloom.sources.streams import OpenFile
+from factloom.sources.streams import OpenFile, line_blocks
 
 
 def long_text_pieces(file: OpenFile) -> Iterator[Piece]:

@@ -3,7 +3,7 @@
 import zipfile
 from typing import IO
 
-from factloom.errors import InputError
+from factloom.sources.failures import encrypted
 from factloom.sources.limits import check_expansion
 
 ZIP_SIGNATURE = b"PK\x03\x04"
@@ -22,7 +22,3 @@ def check_package(stream: IO[bytes], file: str) -> None:
     packed = sum(member.compress_size for member in members)
     check_expansion(sum(member.file_size for member in members), packed, file)
     stream.seek(0)
-
-
-def encrypted(file: str) -> InputError:
-    return InputError(f"{file}: it is encrypted. Save a copy with no password.")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from factloom.errors import InputError
+from factloom.sources import limits
 from factloom.sources.document import Document, Skipped
-from factloom.sources.limits import BATCH_BYTES
 
 T = TypeVar("T")
 Read = Callable[[], Iterator[Document | Skipped]]
@@ -20,7 +20,7 @@ def grouped(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[tuple[l
         for item in items:
             group.append(item)
             total += size_of(item)
-            if total >= BATCH_BYTES:
+            if total >= limits.BATCH_BYTES:
                 yield group, total
                 group, total = [], 0
     except InputError:

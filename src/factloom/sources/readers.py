@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import pairwise
 
 from factloom.errors import InputError
 from factloom.sources import limits
@@ -25,7 +26,13 @@ def is_one_document(file: InputFile) -> bool:
 def read_documents(files: Sequence[InputFile | Document | Skipped]) -> Iterator[Document | Skipped]:
     """Read files that are one document each. What is read already passes through."""
     for file in files:
-        yield _read_document(file) if isinstance(file, InputFile) else file
+        if not isinstance(file, InputFile):
+            yield file
+            continue
+        result = _read_document(file)
+        yield result
+        if isinstance(result, Document) and result.page_starts:
+            yield from _blank_pages(result)
 
 
 def collection_batches(file: InputFile, fields: FieldNames) -> Iterator[Batch]:
@@ -58,6 +65,13 @@ def _read_document(file: InputFile) -> Document | Skipped:
     if is_url(name):
         document.url = document.url or name
     return document
+
+
+def _blank_pages(document: Document) -> Iterator[Skipped]:
+    """They may be scans, whose words the user expects to find."""
+    for number, (start, end) in enumerate(pairwise([*document.page_starts, len(document.text)]), 1):
+        if start == end:
+            yield Skipped("page with no text", f"{document.file}, page {number}")
 
 
 def _document(file: OpenFile, kind: Format) -> Document:

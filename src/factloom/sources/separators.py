@@ -9,6 +9,7 @@ from factloom.sources.delimited import SEPARATORS, Row, split_rows
 
 # A file of one column is read with this: names hold no tabs, and quotes still come off.
 NO_SEPARATOR = "\t"
+_COMMON_SHARE = 0.25  # of a list's lines; a mark on fewer is taken for part of a few odd names
 _QUOTED = re.compile(r'"[^"]*"')
 
 
@@ -16,12 +17,14 @@ def rows_of(text: str, separator: str) -> list[Row]:
     return list(split_rows(io.StringIO(text), separator))
 
 
-def table_separator(text: str, file: str) -> str:
-    """The separator that cuts most rows into the same number of cells."""
+def table_separator(text: str, file: str, width: int | None) -> str:
+    """The separator that cuts most rows alike. `width` is the number of columns, if known."""
     separator = max(SEPARATORS, key=lambda candidate: _regular_rows(text, candidate))
     if separator == "\t" or _uses(text, separator)[0]:
         return separator
     # Every one is followed by a space, as in `Portland, Maine`, so it may be part of a name.
+    if width:
+        return separator if width > 1 else NO_SEPARATOR
     rows = [row for row in rows_of(text, separator) if row.filled]
     split = [row for row in rows if len(row.cells) > 1]
     if 2 * len(split) <= len(rows):
@@ -42,7 +45,8 @@ def list_separator(text: str, is_csv: bool) -> str:
     lines = sum(1 for line in text.split("\n") if line.strip())
     separator = max(SEPARATORS[1:], key=lambda candidate: _uses(text, candidate)[0])
     bare, spaced = _uses(text, separator)
-    return separator if bare > spaced and (is_csv or 2 * bare > lines) else NO_SEPARATOR
+    is_common = is_csv or bare >= _COMMON_SHARE * lines
+    return separator if bare > spaced and is_common else NO_SEPARATOR
 
 
 def _regular_rows(text: str, separator: str) -> int:

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,8 +13,11 @@ from factloom.sources.decoding import decode
 from factloom.sources.delimited import Row, declared_separator
 from factloom.sources.failures import naming_file
 from factloom.sources.office import COMPOUND_SIGNATURE, ZIP_SIGNATURE
-from factloom.sources.separators import NO_SEPARATOR, list_separator, rows_of, table_separator
-from factloom.sources.workbooks import read_sheets
+from factloom.sources.separators import list_separator, rows_of, table_separator
+from factloom.sources.workbooks import read_sheets, restore_leading_zeros
+
+# Comment lines, the fence around a pasted block, and the padding of a fixed-width export.
+_NOT_DATA = re.compile(r'^"?# .*|^```\w*$|\x00', re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,19 +38,17 @@ class _Grid:
 
 
 def read_seeds(path: str | os.PathLike[str], columns: Sequence[str] | None = None) -> SeedSheet:
-    """`columns` names the columns expected, which settles how many there are."""
+    """`columns` picks those columns from a header that has them all, or else gives the width."""
     file = os.fspath(path)
-    is_one_column = columns is not None and len(columns) == 1
-    grid = _read_grid(
-        file, lambda text: NO_SEPARATOR if is_one_column else table_separator(text, file)
-    )
+    grid = _read_grid(file, lambda text: table_separator(text, file, len(columns or ()) or None))
     start = _table_start(grid.rows)
     for row in grid.rows[:start]:
         grid.notes.append(f"{grid.where(row)}: left out {_shown(row)}, as a title above the table.")
-    rows = _full_rows(grid, grid.rows[start:])
+    table = _picked(grid.rows[start:], columns) if columns else grid.rows[start:]
+    rows = _full_rows(grid, table)
     if columns and len(columns) != len(rows[0]):
         raise InputError(
-            f"{grid.where(grid.rows[start])}: it has {len(rows[0])} column(s), but "
+            f"{grid.where(table[0])}: it has {len(rows[0])} column(s), but "
             f"{len(columns)} are named ({', '.join(columns)}). Give one name for each column."
         )
     return SeedSheet(rows, grid.notes)
@@ -65,7 +67,7 @@ def _read_grid(file: str, choose_separator: Callable[[str], str]) -> _Grid:
         if data.startswith((ZIP_SIGNATURE, COMPOUND_SIGNATURE)):
             grid = _first_sheet(data, file)
         else:
-            text = decode(data, file)
+            text = _NOT_DATA.sub("", decode(data, file))
             separator = declared_separator(text) or choose_separator(text)
             grid = _Grid(file, "line", rows_of(text, separator), [])
     for row in grid.rows:
@@ -81,6 +83,8 @@ def _read_grid(file: str, choose_separator: Callable[[str], str]) -> _Grid:
 def _first_sheet(data: bytes, file: str) -> _Grid:
     sheets = [sheet for sheet in read_sheets(io.BytesIO(data), file) if not sheet.is_hidden]
     notes = [f"{file}: left out the sheet {s.name!r}; only the first is read." for s in sheets[1:]]
+    if sheets and data.startswith(ZIP_SIGNATURE):
+        restore_leading_zeros(sheets[0], io.BytesIO(data))
     return _Grid(file, "row", sheets[0].rows if sheets else [], notes)
 
 
@@ -95,6 +99,19 @@ def _table_start(rows: Sequence[Row]) -> int:
         if not is_table or (width == 1 and gaps == [1]):
             return gaps[0]
     return 0 if width == 1 else next(at for at, row in enumerate(rows) if row.filled > 1)
+
+
+def _picked(rows: list[Row], columns: Sequence[str]) -> list[Row]:
+    header = [cell.casefold() for cell in rows[0].cells]
+    if any(name.casefold() not in header for name in columns):
+        return rows
+    places = [header.index(name.casefold()) for name in columns]
+    picked = []
+    for row in rows:
+        cells = row.cells + [""] * (len(header) - len(row.cells))
+        # Cells beyond the header stay, so that the row is still seen to be ragged.
+        picked.append(Row(row.number, [cells[place] for place in places] + cells[len(header) :]))
+    return picked
 
 
 def _full_rows(grid: _Grid, rows: Sequence[Row]) -> list[tuple[str, ...]]:

@@ -13,16 +13,20 @@ def read_spans(spans: Iterable[Any], text: str) -> list[Link]:
     return sorted(_link(span, len(text)) for span in spans)
 
 
-def _link(span: Any, text_length: int) -> Link:
+def _parts(span: Any) -> tuple[Any, ...]:
+    """Its start, end, target and label."""
     if isinstance(span, Link):
-        start, end, target, label = span
-    elif isinstance(span, Mapping):
-        start, end, target = span.get("start"), span.get("end"), span.get("target")
+        return span
+    if isinstance(span, Mapping):
         label = span.get("label") or span.get("type")
-    elif isinstance(span, list | tuple) and len(span) in (2, 3):
-        start, end, target, label = span[0], span[1], "", span[2] if len(span) == 3 else ""
-    else:
-        start = end = target = label = None
+        return span.get("start"), span.get("end"), span.get("target"), label
+    if isinstance(span, list | tuple) and len(span) in (2, 3):
+        return span[0], span[1], "", span[2] if len(span) == 3 else ""
+    return None, None, None, None
+
+
+def _link(span: Any, text_length: int) -> Link:
+    start, end, target, label = _parts(span)
     if not (_is_whole(start) and _is_whole(end)):
         raise ValueError(
             f"the entity {span!r:.80} has no whole-number start and end. "
