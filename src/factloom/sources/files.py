@@ -57,11 +57,14 @@ def is_path(text: str, is_alone: bool = False) -> bool:
 
 def files_at(given: str | os.PathLike[str]) -> Iterator[InputFile | Skipped]:
     """The file itself, or everything under a folder in order of name."""
-    path = Path(os.path.realpath(os.path.expanduser(given)))  # noqa: PTH111
+    path = Path(os.path.expanduser(given))  # noqa: PTH111 (pathlib's raises on an unknown `~name`)
     if not os.path.lexists(path):
         name = without_surrogates(os.fspath(given))
         yield Skipped("missing file", name, f"{name}: no such file or folder. Check the path.")
     else:
+        # A linked file keeps its own name: download caches link to blobs with no extension.
+        is_folder = os.path.isdir(path)  # noqa: PTH112 (pathlib's raises if access is denied)
+        path = path.resolve() if is_folder else path.parent.resolve() / path.name
         yield from _visit(path, set(), is_named=True)
 
 

@@ -95,7 +95,10 @@ def _table_start(rows: Sequence[Row]) -> int:
     width = max(widths, key=lambda filled: (widths[filled], filled))
     if gaps and gaps[0] + 1 not in gaps and len(rows) - gaps[0] > gaps[0]:
         above = rows[: gaps[0]]
-        is_table = all(row.filled == width for row in above[1:]) and above[-1].filled == width
+        # A header or rows above a gap are as wide as the table, and are not `Author:,Ed Roe`.
+        is_table = all(
+            row.filled == width and not row.cells[0].endswith(":") for row in above[1:] or above
+        )
         if not is_table or (width == 1 and gaps == [1]):
             return gaps[0]
     return 0 if width == 1 else next(at for at, row in enumerate(rows) if row.filled > 1)

@@ -25,7 +25,7 @@ def read_sheets(stream: IO[bytes], file: str) -> Iterator[Sheet]:
 
     check_package(stream, file)
     try:
-        workbook = calamine.CalamineWorkbook.from_filelike(stream)
+        workbook = calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
         for about in workbook.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
