@@ -25,11 +25,12 @@ def read_sheets(stream: IO[bytes], file: str) -> Iterator[Sheet]:
 
     check_package(stream, file)
     try:
-        workbook = calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        workbook = calamine.CalamineWorkbook.from_filelike(stream)
         for about in workbook.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
-            cells = workbook.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
+            cells = sheet.to_python(skip_empty_area=False)
             rows = [
                 Row(number, [scalar_text(value) or "" for value in values])
                 for number, values in enumerate(cells, 1)
