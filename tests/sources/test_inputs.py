@@ -3,6 +3,8 @@ import gzip
 import itertools
 import lzma
 import os
+import subprocess
+import sys
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -148,6 +150,15 @@ class TestCompression:
         monkeypatch.setattr(limits, "MAX_DOCUMENT_BYTES", 1000)
         path = write(tmp_path / f"a.jsonl.{suffix}", PACKERS[suffix](b"\n" * 10**6))
         assert "over 200 times its size" in read([path]).errors[0]
+
+
+def test_leaving_a_bz2_file_half_read_does_not_abort(tmp_path):
+    path = write(tmp_path / "a.jsonl.bz2", bz2.compress(LINES * 10) * 200)
+    code = (
+        "import sys; from factloom.sources.inputs import FieldNames, Inputs;"
+        "batches = Inputs(sys.argv[1], FieldNames()).batches(); next(batches)"
+    )
+    subprocess.run([sys.executable, "-c", code, path], check=True)
 
 
 class QuietHandler(SimpleHTTPRequestHandler):

@@ -84,10 +84,10 @@ def test_missing_file_and_wrong_width(tmp_path):
 
 
 def test_what_is_left_out_is_noted(tmp_path):
-    path = write_workbook(tmp_path / "s.xlsx", one=[["Towns"], [], *ROWS], two=[["x"]])
+    path = write_workbook(tmp_path / "s.xlsx", cover=[["x"]], one=[["Towns"], [], *ROWS])
     sheet = read_seeds(path)
     assert sheet.rows == ROWS
-    assert "'two'" in sheet.notes[0] and "row 1: left out 'Towns'" in sheet.notes[1]
+    assert "left out 'cover'" in sheet.notes[0] and "row 1: left out 'Towns'" in sheet.notes[1]
 
 
 def test_workbook_numbers_read_as_shown(tmp_path):

@@ -54,10 +54,12 @@ def read_seeds(path: str | os.PathLike[str], columns: Sequence[str] | None = Non
     return SeedSheet(rows, grid.notes)
 
 
-def read_type_list(path: str | os.PathLike[str]) -> list[list[str]]:
-    """The spellings of each entity, with the one to show first."""
+def read_type_list(path: str | os.PathLike[str], notes: list[str] | None = None) -> list[list[str]]:
+    """Each entity's spellings, the one to show first. `notes` gains what was left out."""
     file = os.fspath(path)
     grid = _read_grid(file, lambda text: list_separator(text, file.lower().endswith(".csv")))
+    if notes is not None:
+        notes += grid.notes
     return [list(dict.fromkeys(filter(None, row.cells))) for row in grid.rows]
 
 
@@ -82,10 +84,18 @@ def _read_grid(file: str, choose_separator: Callable[[str], str]) -> _Grid:
 
 def _first_sheet(data: bytes, file: str) -> _Grid:
     sheets = [sheet for sheet in read_sheets(io.BytesIO(data), file) if not sheet.is_hidden]
-    notes = [f"{file}: left out the sheet {s.name!r}; only the first is read." for s in sheets[1:]]
-    if sheets and data.startswith(ZIP_SIGNATURE):
-        restore_leading_zeros(sheets[0], io.BytesIO(data))
-    return _Grid(file, "row", sheets[0].rows if sheets else [], notes)
+    if not sheets:
+        return _Grid(file, "row", [], [])
+    # A sheet of one line is a cover, if any other has more.
+    first = max(sheets, key=lambda sheet: sum(row.filled > 0 for row in sheet.rows) > 1)
+    if data.startswith(ZIP_SIGNATURE):
+        restore_leading_zeros(first, io.BytesIO(data))
+    notes = [
+        f"{file}: read the sheet {first.name!r} and left out {sheet.name!r}."
+        for sheet in sheets
+        if sheet is not first
+    ]
+    return _Grid(file, "row", first.rows, notes)
 
 
 def _table_start(rows: Sequence[Row]) -> int:

@@ -4,6 +4,7 @@ import io
 import os
 import re
 import sys
+import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -104,6 +105,8 @@ class _Unpacked(io.RawIOBase):
         try:
             if self._decompressor is None:
                 self._decompressor = _decompressor(self._raw, self._compression)
+                # bz2's threads abort the process if they still run when Python shuts down.
+                weakref.finalize(self, self._decompressor.close)
             count = self._decompressor.readinto(buffer)
             if not count and self._compression == "bz2":
                 _check_bz2_end(self._file)
