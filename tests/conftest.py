@@ -5,7 +5,7 @@ import sys
 from typing import NamedTuple
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import factloom
 import factloom.cli
@@ -15,10 +15,13 @@ settings.register_profile(
     max_examples=40,
     derandomize=True,
     database=None,
+    phases=[Phase.explicit, Phase.generate],  # shrinking builds indexes for minutes
     deadline=None,
     suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
 )
-settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
+settings.register_profile(
+    "thorough", settings.get_profile("quick"), max_examples=2000, phases=list(Phase)
+)
 settings.load_profile("quick")
 
 

@@ -1,13 +1,21 @@
 """What every part of the public `Index` stands on: its folder, and the latest commit in it."""
 
+from inspect import isfunction
 from pathlib import Path
 
 from factloom.api.arguments import PathLike
+from factloom.index.damage import naming_damage
 from factloom.index.manifest import MANIFEST, Manifest
 from factloom.index.snapshot import Snapshot
 
 
 class IndexBase:
+    def __init_subclass__(cls) -> None:
+        """Any public method may be the first to read a damaged byte."""
+        for name, member in list(vars(cls).items()):
+            if isfunction(member) and not name.startswith("_"):
+                setattr(cls, name, naming_damage(member))
+
     def __init__(self, path: PathLike) -> None:
         self.path = Path(path).expanduser()
         self._snapshot = Snapshot.open(self.path)

@@ -82,11 +82,11 @@ class Index(Querying):
         check(self.snapshot)
 
     def remove(self, sources: PathLike | Sequence[PathLike]) -> int:
-        """Removes the documents with these URLs, or from these files or folders. Returns how many."""
+        """Removes documents with these URLs, or from these files or folders; gives the count."""
         from factloom.index.upkeep import remove
 
         listed = sources if isinstance(sources, list | tuple) else [sources]
-        return remove(self.path, list(map(str, listed)))
+        return remove(self.snapshot.folder, list(map(str, listed)))
 
 
 def _id_bytes(document_id: str) -> bytes:

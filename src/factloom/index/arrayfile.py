@@ -12,6 +12,7 @@ from xxhash import xxh3_64
 
 from factloom.arrays import Array
 from factloom.errors import IndexFileError
+from factloom.files import naming_errors
 
 _MAGIC = b"factloom"
 _ALIGNMENT = 64
@@ -34,7 +35,7 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> StoredFile:
         offset += _aligned(array.nbytes)
     header = json.dumps(layout).encode()
     digest = xxh3_64()
-    with path.open("wb") as file:
+    with naming_errors(path), path.open("wb") as file:
         chunks = [np.ascontiguousarray(array).view(np.uint8).data for array in arrays.values()]
         for chunk in (_MAGIC + len(header).to_bytes(8, "little") + header, *chunks):
             for piece in (chunk, bytes(_aligned(len(chunk)) - len(chunk))):

@@ -10,6 +10,7 @@ import numpy as np
 
 from factloom.arrays import Array, Groups, find, joined
 from factloom.errors import InputError
+from factloom.index.damage import naming_damage
 from factloom.index.ingestion import SEGMENT_CHARACTERS, Outcome, Task, ingest
 from factloom.index.workers import available_cores, run_tasks
 from factloom.index.writer import Writer, writing
@@ -34,6 +35,7 @@ class Changes:
     errors: list[str] = field(default_factory=list)  # the first few that --skip-bad passed over
 
 
+@naming_damage
 def add_inputs(
     folder: Path, inputs: Inputs, jobs: int | None, skip_bad: bool, progress: Progress
 ) -> Changes:

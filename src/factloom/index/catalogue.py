@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from factloom.arrays import Array, Groups, best_of_each, joined, lookup, numbered, offsets_of
+from factloom.index.damage import naming_damage
 from factloom.index.resolution import KeyTable, gather_keys, resolve
 from factloom.index.segment import Segment
 from factloom.mentions import kinds
@@ -29,6 +30,7 @@ class Catalogue:
     def __len__(self) -> int:
         return len(self.kinds)
 
+    @naming_damage
     def names(self, entities: Array) -> list[str]:
         segments = self._arrays["entity.segments"][entities].tolist()
         places = self._arrays["entity.strings"][entities].tolist()
@@ -77,7 +79,7 @@ class Catalogue:
 
 def _value_identity(name: str) -> str:
     if not any(map(str.isdigit, name)):
-        return ""
+        return name
     return (len(name.split()) <= 4 and date_identity(name)) or amount_identity(name)
 
 

@@ -16,6 +16,8 @@ from factloom.index.arrayfile import REBUILD, StoredFile
 FORMAT_VERSION = 1
 MANIFEST = "factloom.json"
 LOCK = "factloom.lock"
+# Marks a first build, so that its remains differ from an index that has lost its manifest.
+FIRST_BUILD = f".{MANIFEST}.first.partial"
 _OWN_FILE = re.compile(r"[0-9a-f]{32}\.(segment|catalogue)|\.factloom\.json\.\w+\.partial")
 
 
@@ -40,7 +42,8 @@ class Manifest:
     def read(cls, folder: Path) -> Self:
         path = folder / MANIFEST
         if not path.is_file():
-            cause = "is not a factloom index" if folder.exists() else "does not exist"
+            cause = f"is not a factloom index: it has no {MANIFEST}"
+            cause = cause if folder.exists() else "does not exist"
             raise IndexFileError(f"{folder} {cause}. Make one with: factloom index INDEX INPUT...")
         try:
             text = path.read_bytes().decode()

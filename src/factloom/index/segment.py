@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 
 from factloom.arrays import Array, distinct, lookup, ranges
+from factloom.index.damage import naming_damage
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, stored_ragged
 from factloom.text import lexicon as lx
@@ -82,6 +83,11 @@ class Segment:
     def documents_at(self, positions: Array) -> Array:
         return self.sentence_documents[self.sentences.last_up_to(positions)]
 
+    def is_live_at(self, positions: Array) -> Array:
+        if self.all_live:
+            return np.ones(len(positions), bool)
+        return self.is_live[self.documents_at(positions)]
+
     def words_of_sentences(self, sentences: Array) -> Array:
         starts = self.sentences.starts[sentences]
         return self.words[ranges(starts, self.sentences.ends[sentences] - starts)[1]]
@@ -110,6 +116,7 @@ class Segment:
         chosen &= self.is_live[self.arrays["labelled.documents"]]
         return distinct(self.arrays["labelled.keys"][chosen])
 
+    @naming_damage
     def record(self, document: int) -> DocumentRecord:
         return DocumentRecord(*orjson.loads(self._read_record(document)))
 

@@ -9,6 +9,7 @@ from factloom.arrays import offsets_of
 from factloom.errors import IndexFileError
 from factloom.index.arrayfile import REBUILD, read_arrays
 from factloom.index.catalogue import Catalogue
+from factloom.index.damage import naming_damage, watch
 from factloom.index.manifest import Manifest
 from factloom.index.segment import Segment
 
@@ -17,8 +18,10 @@ _CACHED_ITEMS = 32
 
 
 class Snapshot:
+    @naming_damage
     def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.folder, self.manifest = folder, manifest
+        self.folder, self.manifest = folder.absolute(), manifest
+        watch(self, self.folder, manifest.files)
         committed = read_arrays(folder, manifest.catalogue)
         self.segments = []
         for number, stored in enumerate(manifest.segments):
@@ -26,10 +29,7 @@ class Snapshot:
             arrays |= {
                 n.removeprefix(prefix): a for n, a in committed.items() if n.startswith(prefix)
             }
-            try:
-                self.segments.append(Segment(arrays))
-            except KeyError as error:
-                raise IndexFileError(f"{folder / stored.name} is damaged. {REBUILD}") from error
+            self.segments.append(Segment(arrays))
         self.catalogue = Catalogue(committed, self.segments)
         # A position in the index is its position in a segment plus that segment's base.
         self.bases = offsets_of([len(segment.words) for segment in self.segments])

@@ -1,12 +1,18 @@
 """Text held in arrays: short strings as they are, and long text in compressed blocks."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 import numpy as np
-import zstandard
 
 from factloom.arrays import Array, Ragged, offsets_of
+from factloom.index.damage import naming_damage
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
 
 _BLOCK = 16_384  # code points; small enough to unpack for one sentence of evidence
 
@@ -47,16 +53,15 @@ class LongText:
 
     @staticmethod
     def arrays(name: str, text: str) -> dict[str, Array]:
-        compress = zstandard.ZstdCompressor(level=1).compress
-        starts = range(0, len(text), _BLOCK)
-        return _byte_arrays(
-            name, [compress(text[at : at + _BLOCK].encode("utf-8", "replace")) for at in starts]
-        )
+        packer, starts = zstd.ZstdCompressor(level=1), range(0, len(text), _BLOCK)
+        blocks = (text[at : at + _BLOCK].encode("utf-8", "replace") for at in starts)
+        return _byte_arrays(name, [packer.compress(block, packer.FLUSH_FRAME) for block in blocks])
 
+    @naming_damage
     def read(self, start: int, end: int) -> str:
         first = start // _BLOCK
         blocks = "".join(map(self._block, range(first, (end - 1) // _BLOCK + 1)))
         return blocks[start - first * _BLOCK : end - first * _BLOCK]
 
     def _unpack(self, block: int) -> str:
-        return zstandard.decompress(self._blocks[block].data).decode()
+        return zstd.decompress(self._blocks[block].data).decode()

@@ -65,8 +65,14 @@ def describe(snapshot: Snapshot) -> Info:
 
 
 def check(snapshot: Snapshot) -> None:
-    for stored in snapshot.manifest.files:
-        verify(snapshot.folder, stored)
+    """A file may vanish meanwhile. Opening again names it, or finds a writer's newer commit."""
+    while True:
+        try:
+            for stored in snapshot.manifest.files:
+                verify(snapshot.folder, stored)
+            return
+        except FileNotFoundError:
+            snapshot = Snapshot.open(snapshot.folder)
 
 
 def remove(folder: Path, sources: Sequence[str]) -> int:

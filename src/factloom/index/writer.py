@@ -8,9 +8,16 @@ from filelock import FileLock, Timeout
 
 from factloom.arrays import Array
 from factloom.errors import IndexFileError
-from factloom.index.arrayfile import StoredFile, read_arrays, write_arrays
+from factloom.index.arrayfile import StoredFile, read_arrays, verify, write_arrays
 from factloom.index.catalogue import catalogue_arrays
-from factloom.index.manifest import LOCK, MANIFEST, Manifest, is_own_file, new_file_name
+from factloom.index.manifest import (
+    FIRST_BUILD,
+    LOCK,
+    MANIFEST,
+    Manifest,
+    is_own_file,
+    new_file_name,
+)
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 
@@ -24,7 +31,9 @@ class Writer:
         self.segments: list[Segment] = []
         self.live: list[Array] = []
         if (folder / MANIFEST).exists():
-            snapshot = Snapshot.open(folder)
+            self._snapshot = snapshot = Snapshot.open(folder)
+            # Its record of live documents is copied, and would get a fresh checksum.
+            verify(folder, snapshot.manifest.catalogue)
             self.files, self.segments = list(snapshot.manifest.segments), snapshot.segments
             self.live = [segment.is_live.copy() for segment in self.segments]
 
@@ -45,9 +54,11 @@ class Writer:
 def writing(folder: Path) -> Iterator[Writer]:
     """Whatever happens inside, the folder is left holding exactly its last commit."""
     is_new = not folder.exists()
-    if not is_new and not (folder / MANIFEST).exists() and not _is_unused(folder):
+    if (folder / MANIFEST).exists():
+        Manifest.read(folder)  # no lock file is left in a folder that only looks like an index
+    elif not is_new and not _is_unused(folder):
         raise IndexFileError(
-            f"{folder} exists and is not a factloom index. "
+            f"{folder} exists and is not a factloom index: it has no {MANIFEST}. "
             "Name a new folder for the index first, and the inputs after it."
         )
     folder.mkdir(parents=True, exist_ok=True)
@@ -62,6 +73,8 @@ def writing(folder: Path) -> Iterator[Writer]:
         writer = Writer(folder)
         try:
             _remove_uncommitted(folder)
+            if not (folder / MANIFEST).exists():
+                (folder / FIRST_BUILD).touch()
             yield writer
         finally:
             _remove_uncommitted(folder)
@@ -75,13 +88,18 @@ def writing(folder: Path) -> Iterator[Writer]:
 
 def _is_unused(folder: Path) -> bool:
     """Empty, but for what a first build left when it was killed."""
-    return folder.is_dir() and all(p.name == LOCK or is_own_file(p.name) for p in folder.iterdir())
+    if not folder.is_dir():
+        return False
+    names = {path.name for path in folder.iterdir()} - {LOCK}
+    if MANIFEST in names:  # another writer has just committed
+        return True
+    return not names or (FIRST_BUILD in names and all(map(is_own_file, names)))
 
 
 def _remove_uncommitted(folder: Path) -> None:
     files = Manifest.read(folder).files if (folder / MANIFEST).exists() else ()
     committed = {stored.name for stored in files}
-    for path in folder.iterdir():
+    for path in sorted(folder.iterdir(), key=lambda path: path.name == FIRST_BUILD):
         if is_own_file(path.name) and path.name not in committed:
             with suppress(PermissionError):  # Windows keeps a mapped file; a later run removes it
                 path.unlink()

@@ -54,7 +54,7 @@ class ListDomain(Domain):
         self._hits = {segment: phrases.find(segment) for segment in snapshot.segments}
         self._needs_own_case = np.zeros(len(self._spellings), bool)
         for segment, hits in self._hits.items():
-            is_live = segment.all_live or segment.is_live[segment.documents_at(hits.starts)]
+            is_live = segment.is_live_at(hits.starts)
             self._needs_own_case[hits.phrases[hits.in_own_case & is_live]] = True
         entities = np.where(
             self._needs_own_case,
@@ -88,8 +88,11 @@ class ListDomain(Domain):
 
     @cached_property
     def _frequencies(self) -> Array:
-        views = map(self.view, self.snapshot.segments)
-        return np.bincount(joined([view.mentions.keys for view in views]), minlength=self.size + 1)
+        values = []
+        for segment in self.snapshot.segments:
+            mentions = self.view(segment).mentions
+            values.append(mentions.keys[segment.is_live_at(mentions.layer.starts)])
+        return np.bincount(joined(values), minlength=self.size + 1)
 
     def _view(self, segment: Segment) -> SegmentView:
         value_of_key = np.full(len(segment.entity_of_key), -1, np.int32)

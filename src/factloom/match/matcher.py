@@ -1,6 +1,6 @@
 """Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
@@ -57,6 +57,13 @@ class Budget:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
+        self._matches_left = MOST_MATCHES
+
+    def keep(self, matches: int, pattern: Pattern) -> None:
+        """Every clause's matches stay in memory, for evidence, so they share one limit."""
+        self._matches_left -= matches
+        if self._matches_left < 0:
+            raise _too_broad(pattern)
 
     def spend(self, steps: int, pattern: Pattern) -> None:
         self._steps_left -= steps
@@ -69,6 +76,7 @@ class Matcher:
         self, snapshot: Snapshot, pattern: Pattern, ranges: Mapping[str, Range], scope: Scope
     ) -> None:
         self._snapshot, self._pattern, self._ranges, self._scope = snapshot, pattern, ranges, scope
+        scope.validate(snapshot)
         elements = pattern.elements
         self._hashes = string_hashes([e.term for e in elements if isinstance(e, Word)])
         words = iter(range(len(self._hashes)))
@@ -105,20 +113,19 @@ class Matcher:
         )
 
     def run(self, budget: Budget | None = None) -> Hits:
-        budget, parts, total = budget or Budget(self._snapshot), [], 0
+        budget, parts = budget or Budget(self._snapshot), []
         for segment, base in zip(
             self._snapshot.segments, self._snapshot.bases.tolist(), strict=False
         ):
             for hits in self._in_segment(segment, base, budget):
                 parts.append(hits)
-                if (total := total + len(hits)) > MOST_MATCHES:
-                    raise _too_broad(self._pattern)
+                budget.keep(len(hits), self._pattern)
         return Hits.join(parts, self._pattern)
 
-    def documents(self, segment: Segment) -> Array:
+    def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
         holds = np.zeros(len(segment.is_live), bool)
-        for hits in self._in_segment(segment, 0, Budget(self._snapshot)):
+        for hits in self._in_segment(segment, 0, budget or Budget(self._snapshot)):
             holds[segment.documents_at(hits.positions)] = True
         return holds
 
@@ -146,23 +153,22 @@ class Matcher:
             raise QueryError(f"{self._pattern} has only wildcards. Add a word to it.")
         return best
 
-    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> list[Hits]:
+    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> Iterator[Hits]:
         terms = segment.terms(self._hashes).tolist()
         cost, first, stop, positions = self._anchor(segment, terms)
         if not cost:
-            return []
+            return
         anchor, slots = self._steps[first], []
         if isinstance(anchor, Slot):
             columns, slots = list(anchor.anywhere(segment)[1:]), [anchor]
         else:
             columns = [positions.astype(np.int64), positions + np.int64(stop - first)]
-        holds = [phrase.documents(segment) for phrase in self._within]
-        found = []
+        holds = [phrase.documents(segment, budget) for phrase in self._within]
         for at in range(0, len(columns[LEFT]), _CHUNK):
             partial = Partial(segment, [column[at : at + _CHUNK] for column in columns], slots[:])
+            budget.spend(len(partial), self._pattern)
             if self._extend(partial, terms, first, stop, budget):
-                found.append(self._finish(partial, base, holds))
-        return found
+                yield self._finish(partial, base, holds)
 
     def _extend(
         self, partial: Partial, terms: list[int], first: int, stop: int, budget: Budget

@@ -14,7 +14,7 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.text.names import date_identity
 
-_CONDITION = re.compile(r"\s*([^<>=!~]+?)\s*(<=|>=|!=|==?|<|>|~)\s*(.*?)\s*")
+_CONDITION = re.compile(r"\s*([^<>=!~]+?)\s*(<=|>=|!=|==?|<|>|~)\s*([^<>=\s].*?)\s*")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "=": operator.eq,
     "==": operator.eq,
@@ -25,6 +25,8 @@ _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     ">=": operator.ge,
 }
 _NUMBER = re.compile(r"[-+]?(\d{1,3}(,\d{3})+|\d+)(\.\d+)?")
+_YEAR = re.compile(r"\d{4}")
+_YEAR_FIRST_DATE = re.compile(r"\d{4}([/-]\d\d?){1,2}")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[./-](\d\d?)[./-](\d{4})\b")
 
 
@@ -37,7 +39,15 @@ class Scope:
         """By document, whether it is in scope; None if all are."""
         if not self.where:
             return None if segment.all_live else segment.is_live
-        return snapshot.cached(self.where, lambda: _select(snapshot, self.where))[segment]
+        return self._selected(snapshot)[segment]
+
+    def validate(self, snapshot: Snapshot) -> None:
+        """A mistyped condition is an error even where nothing matches."""
+        if self.where:
+            self._selected(snapshot)
+
+    def _selected(self, snapshot: Snapshot) -> dict[Segment, Array]:
+        return snapshot.cached(self.where, lambda: _select(snapshot, self.where))
 
     def admits(self, snapshot: Snapshot, segment: Segment, sentences: Array) -> Array | None:
         """Whether each sentence is in scope; None if all are."""
@@ -92,21 +102,23 @@ def _readings(field: str, values: set[str], wanted: str, comparison: str) -> Cal
     if comparison == "~":
         return lambda value: wanted.casefold() in value.casefold()
     compare = _COMPARISONS[comparison]
-    is_year = re.fullmatch(r"\d{4}", wanted) is not None
-    as_date = (
-        _date_reader(field, values | {wanted})
-        if is_year or "-" in wanted or " " in wanted or "/" in wanted
-        else None
-    )
-    wanted_date = wanted if is_year else as_date(wanted) if as_date else ""
+    wants_number = _NUMBER.fullmatch(wanted) is not None
+    is_year = _YEAR.fullmatch(wanted) is not None
+    may_be_date = is_year or (not wants_number and any(map(str.isdigit, wanted)))
+    # A year alone can be compared whichever of the day and the month comes first.
+    as_date = _date_reader(field, values | {wanted} if may_be_date and not is_year else set())
+    wanted_date = as_date(wanted) if may_be_date else ""
+    looks_like_date = _YEAR_FIRST_DATE.fullmatch(wanted) or _NUMERIC_DATE.fullmatch(wanted)
+    if looks_like_date and not wanted_date and wanted not in values:
+        raise QueryError(f"{wanted!r} is no date. Write it as 2024, 2024-02 or 2024-02-01.")
 
     def holds(value: str) -> bool:
-        if _NUMBER.fullmatch(value) and _NUMBER.fullmatch(wanted):
+        if wants_number and _NUMBER.fullmatch(value):
             return compare(float(value.replace(",", "")), float(wanted.replace(",", "")))
-        if as_date and wanted_date:
-            date = value if re.fullmatch(r"\d{4}", value) else as_date(value)
-            # 1987-06 stands for the whole month. What is no date is neither before nor after it.
-            return compare(date[: len(wanted_date)], wanted_date) if date else comparison == "!="
+        if wanted_date and (date := as_date(value)):
+            return compare(date[: len(wanted_date)], wanted_date)  # 1987-06 is the whole month
+        if wanted_date or wants_number:
+            return comparison == "!="  # other text is neither before nor after it
         return compare(value.casefold(), wanted.casefold())
 
     return holds
@@ -124,8 +136,11 @@ def _date_reader(field: str, values: set[str]) -> Callable[[str], str]:
         )
 
     def read(value: str) -> str:
+        if _YEAR.fullmatch(value):
+            return value
         if found := _NUMERIC_DATE.match(value):
-            day, month = (found[1], found[2]) if day_first else (found[2], found[1])
+            opens_with_day = day_first or int(found[1]) > 12
+            day, month = (found[1], found[2]) if opens_with_day else (found[2], found[1])
             return date_identity(f"{found[3]}-{month}-{day}")
         date = date_identity(value)
         return "" if date.startswith("-") else date

@@ -38,9 +38,9 @@ def _slot(seen: Array, mask: int, document: int, digest: int) -> int:
 def _note(seen: Array, mask: int, document: int, digest: int, mention: int, role: int) -> None:
     """A link outranks any other use of a name, and a name seen alone is no short form."""
     slot = _slot(seen, mask, document, digest)
-    if seen[slot, _DOCUMENT] == document and role != _LINKED:
-        if seen[slot, _ROLE] <= _LINKED or seen[slot, _MENTION] == THE_SUBJECT:
-            return
+    is_settled = seen[slot, _ROLE] <= _LINKED or seen[slot, _MENTION] == THE_SUBJECT
+    if is_settled and seen[slot, _DOCUMENT] == document and role != _LINKED:
+        return
     seen[slot, _DIGEST], seen[slot, _DOCUMENT] = digest, document
     seen[slot, _MENTION], seen[slot, _ROLE] = mention, role
 
@@ -109,11 +109,11 @@ def find_referents(
             if mention == first and start - begins < _OPENING_REACH:
                 if not flags[start - 1] or flags[start - 1] & (lx.DETERMINER | lx.OPENING):
                     opening_names[document] = mention
-                shares_surname = title_end - title_start > 1 and end - start > 1
-                if shares_surname and terms[end - 1] == title_terms[title_end - 1]:
-                    if title_is_subject[document] and kind != kinds.LINK:
-                        mention_kinds[mention] = kinds.SUBJECT
-                        continue
+                are_full_names = title_end - title_start > 1 and end - start > 1
+                shares_surname = are_full_names and terms[end - 1] == title_terms[title_end - 1]
+                if shares_surname and title_is_subject[document] and kind != kinds.LINK:
+                    mention_kinds[mention] = kinds.SUBJECT
+                    continue
             digest = _digest(terms, start, end)
             slot = _slot(seen, mask, document, digest)
             earlier, role = int(seen[slot, _MENTION]), seen[slot, _ROLE]

@@ -11,6 +11,12 @@ _LONGEST_NAME = 14  # tokens; a longer run of capitals is shouting, and is cut i
 
 
 @kernel_helper
+def _touches(starts: Array, ends: Array, at: int) -> bool:
+    """Whether no space parts this token from the one before."""
+    return starts[at] == ends[at - 1]
+
+
+@kernel_helper
 def _date_end(flags: Array, starts: Array, ends: Array, at: int) -> int:
     """Where a date that starts here ends, or 0."""
     if flags[at] & lx.YEAR:
@@ -49,7 +55,7 @@ def _value(flags: Array, starts: Array, ends: Array, at: int) -> tuple[int, int]
     if flags[end] & lx.MAGNITUDE:
         end += 1
     if flags[end] & lx.UNIT and flags[end] & lx.CASE != lx.TITLE:
-        is_degree = not flags[end] & lx.WORD and starts[end + 1] == ends[end]
+        is_degree = not flags[end] & lx.WORD and _touches(starts, ends, end + 1)
         end += 2 if is_degree and flags[end + 1] & lx.INITIAL else 1
     if end - at > 1:
         return end, kinds.QUANTITY
@@ -65,11 +71,59 @@ def _goes_on(flags: Array, starts: Array, ends: Array, at: int) -> bool:
 
 
 @kernel_helper
+def _closes_quote(flags: Array, at: int) -> bool:
+    """A comma or full stop may stand inside the quotation mark."""
+    mark = at + 1 if flags[at] & (lx.COMMA | lx.PERIOD) else at
+    return flags[mark] & lx.QUOTE != 0
+
+
+@kernel_helper
+def _quoted_title_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) -> int:
+    """Where a quotation that starts here ends, if it is capitalised as titles are; or else 0."""
+    if not (flags[start - 1] & lx.QUOTE and _touches(starts, ends, start)):
+        return 0
+    for end in range(start + 1, min(limit, start + _LONGEST_NAME)):
+        word = int(flags[end])
+        if _closes_quote(flags, end):
+            return end if flags[end - 1] & lx.CASE and _touches(starts, ends, end) else 0
+        if not word & (lx.CASE | lx.FUNCTION | lx.PARTICLE | lx.POSSESSIVE | lx.HYPHEN):
+            return 0
+        if word & (lx.COPULA | lx.SINGULAR_VERB) and not word & lx.CASE:
+            return 0  # "This is Tarn" is speech
+    return 0
+
+
+@kernel_helper
+def _numbering(flags: Array, starts: Array, ends: Array, end: int) -> int:
+    """How many tokens of numbering follow a name so far, as in Route 66 and IL-22."""
+    last, is_dashed = int(flags[end - 1]), flags[end] & lx.HYPHEN != 0
+    at = end + 1 if is_dashed else end
+    if _value(flags, starts, ends, at) != (at + 1, kinds.NUMBER):
+        return 0
+    if is_dashed:
+        is_code = last & lx.INITIAL or last & lx.CASE >= lx.UPPER
+        return 2 if is_code and _touches(starts, ends, end) and _touches(starts, ends, at) else 0
+    return 1 if last & lx.NUMBERED else 0
+
+
+@kernel_helper
+def _takes_of(flags: Array, start: int, end: int) -> bool:
+    """People and firms take no article: the Tower of Ulm is one name, and Bo Lind of Ulm two."""
+    has_article = (flags[start - 1] | flags[start]) & lx.THE != 0
+    words = end - start - (1 if flags[start] & lx.THE else 0)
+    return has_article and words <= 2 and not flags[end - 1] & lx.COMPANY
+
+
+@kernel_helper
 def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) -> int:
     """Where the capitalised name that starts here ends."""
     end = start + 1
     while True:
         last, joint, word = int(flags[end - 1]), int(flags[end]), end
+        numbering = _numbering(flags, starts, ends, end)
+        if numbering and end + numbering <= min(limit, start + _LONGEST_NAME):
+            end += numbering
+            continue
         if last & lx.ROLE:
             word += 1 if joint & lx.PERIOD else 0
             if not flags[word] & lx.ROLE:
@@ -81,9 +135,9 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
                 return end
             word += 1
         elif joint & lx.TIGHT_JOINER:
-            if starts[end] != ends[end - 1] or starts[end + 1] != ends[end]:
+            if not (_touches(starts, ends, end) and _touches(starts, ends, end + 1)):
                 return end
-            if not joint & lx.HYPHEN and not last & flags[end + 1] & lx.CASE == lx.UPPER:
+            if not joint & lx.HYPHEN and last & flags[end + 1] & lx.CASE != lx.UPPER:
                 return end
             word += 3 if not flags[end + 1] & lx.CASE and flags[end + 2] & lx.HYPHEN else 1
         elif joint & lx.PARTICLE:
@@ -93,9 +147,17 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
             if flags[end + 1] & lx.CASE != lx.TITLE:
                 return end
             word += 1
-        elif joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD:
+        elif (joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD) or (
+            joint & lx.THE and flags[end + 1] & lx.EPITHET and not flags[end + 2] & lx.CASE
+        ):
             word += 1
-        elif joint & (lx.OF | lx.FOR) and last & lx.HEAD:
+        elif joint & lx.QUOTE and flags[end + 1] & lx.CASE:  # Ada "Red" Venn
+            word = _quoted_title_end(flags, starts, ends, end + 1, min(limit, end + 4)) + 1
+            if word == 1 or not flags[word - 1] & lx.QUOTE or last & lx.FUNCTION:
+                return end
+        elif (joint & (lx.OF | lx.FOR) and last & lx.HEAD) or (
+            joint & lx.OF and _takes_of(flags, start, end)
+        ):
             word += 2 if flags[end + 1] & lx.THE and not flags[end + 1] & lx.CASE else 1
         else:
             return end
@@ -108,14 +170,17 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
 def _name_at(flags: Array, starts: Array, ends: Array, at: int, limit: int) -> tuple[int, int]:
     """The end and kind of a name that starts here; the end is 0 if there is none."""
     word, before = int(flags[at]), int(flags[at - 1])
-    if not word & lx.CASE:
+    if not word & lx.CASE or word & lx.CONTRACTION:
         return 0, 0
     opens = before == 0 or before & lx.OPENING != 0
     end = _name_end(flags, starts, ends, at, limit)
+    title_end = _quoted_title_end(flags, starts, ends, at, limit)
+    if title_end >= max(end, at + 2):
+        return title_end, kinds.NAME
     if word & lx.FUNCTION and word & lx.CASE == lx.TITLE:
         is_initial = word & lx.INITIAL and flags[at + 1] & lx.PERIOD and end > at + 1
         is_sentence = flags[end] & lx.WORD and (opens or word & (lx.INITIAL | lx.DETERMINER))
-        is_quoted = before != 0 and not flags[end] & lx.WORD
+        is_quoted = _closes_quote(flags, end) if opens else not flags[end] & lx.WORD
         if not is_initial and not is_quoted and (is_sentence if end == at + 1 else opens):
             return 0, 0
         if before == 0 and end == at + 1:

@@ -30,7 +30,8 @@ MOST_CLAUSES = 256
 LONGEST_PATTERN = 64  # elements
 
 _QUOTES = '"“”'
-_VARIABLE = r"[$?](?P<name>[^\W\d]\w*)(?::(?:(?P<type>\w+(?:-\w+)*)|\[(?P<label>[^\]]+)\]))?(?P<pronouns>~)?"
+_TYPE = r"(?P<type>\w+(?:-\w+)*)|\[(?P<label>[^\]]+)\]"
+_VARIABLE = rf"[$?](?P<name>[^\W\d]\w*)(?::(?:{_TYPE}))?(?P<pronouns>~)?"
 _ELEMENT = re.compile(
     rf"""(?P<variable>{_VARIABLE})|\[(?P<entity>[^\[\]]*)\]|(?P<gap>\.\.\.+|…)|(?P<star>\*)
     |\\(?P<escaped>.)|(?P<text>(?:(?![$?][^\W\d]|\.\.\.)[^\s\\\[*…(){_QUOTES}])+|[()])""",
@@ -39,6 +40,10 @@ _ELEMENT = re.compile(
 _OPERATOR = re.compile(r"(AND|OR|NOT|ABOUT|WITH)(?![\w'])")
 _RELATION = re.compile(r"@([\w-]+)\s*\(")
 _SPACE = re.compile(r"\s*")
+_STRAY = {
+    "[": 'This "[" is never closed. A literal one is \\[.',
+    "\\": "This backslash escapes nothing. A literal one is \\\\.",
+}
 
 
 class QuerySyntaxError(QueryError):
@@ -151,6 +156,7 @@ class _Parser:
     def _arguments(self) -> tuple[Variable, ...]:
         variables = []
         while True:
+            self.peek()
             start, argument = self._at, self._slot("Expected a variable, as in @capital($a, $b).")
             if not isinstance(argument, Variable):
                 self.fail("A relation takes variables only.", start)
@@ -215,10 +221,7 @@ class _Parser:
     def _element(self) -> list[Element]:
         start, found = self._at, _ELEMENT.match(self._text, self._at)
         if not found:
-            is_bracket = self._text[start] == "["
-            self.fail(
-                'This "[" is never closed. A literal one is \\[.' if is_bracket else "Unexpected."
-            )
+            self.fail(_STRAY.get(self._text[start], "Expected a variable or an [entity] here."))
         self._at = found.end()
         if found["variable"]:
             name, declared = found["name"], found["type"] or found["label"] or ""
@@ -231,4 +234,4 @@ class _Parser:
             return [Entity(" ".join(found["entity"].split()))]
         if found["gap"] or found["star"]:
             return [Gap() if found["gap"] else Wildcard()]
-        return [Word(term) for term in terms_of(found["escaped"] or found["text"])]
+        return [Word(term) for term in terms_of(found["escaped"] or found["text"]) if term]

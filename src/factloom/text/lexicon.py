@@ -5,6 +5,7 @@ negation, lists, pronouns, month names and the trimming of a sentence's first wo
 """
 
 from collections import defaultdict
+from itertools import product
 
 # Shapes. The low two bits are the letter case, and the index stores them with each word.
 LOWER, TITLE, UPPER, MIXED = 0, 1, 2, 3
@@ -46,6 +47,10 @@ TIGHT_JOINER = 1 << 33  # joins a name only when it has no space around it
 COPULA = 1 << 34
 COMPANY = 1 << 35  # closes a firm's name
 TOKEN = 1 << 36  # set on every token, so that only an empty position has no flags
+QUOTE = 1 << 37
+NUMBERED = 1 << 38  # a name that ends so far in this goes on with a number
+EPITHET = 1 << 39  # follows a name and "the"
+CONTRACTION = 1 << 40  # a pronoun with its verb, which starts no name even as I'm
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
@@ -76,16 +81,20 @@ _MEMBERS = {
         oct op pp pres prof rep rev sen sep sept sgt sr st ste v vol vs""",
     PARTICLE: """& al au bin da das de degli dei del della den der des di do dos du el es ibn la las
         le les los sur ten ter upon van von y zu""",
-    HEAD: """academy act administration agency archdiocese army assembly association bank battle bay
-        board bureau cathedral center centre chamber church city college commission committee
-        commonwealth conference congress council county court department diocese district duchy
-        duke earl empire faculty federation foundation fund gulf hall history house institute
-        institution island islands isle journal kingdom league library medal ministry museum office
-        order organisation organization parliament party principality prize province republic school
-        sea society state states strait treaty union university war""",
-    ROLE: """ambassador chairman chairwoman chancellor commissioner congressman congresswoman dame
-        director dr executive governor mayor minister mr mrs ms officer premier president prof
-        professor representative secretary sen senator sir spokesman spokeswoman""",
+    HEAD: """academy act administration agency archbishop archdiocese army assembly association bank
+        battle bay bishop board bureau cathedral center centre chamber church city college
+        commission committee commonwealth conference congress council count countess county court
+        department diocese district duchess duchy duke earl empire faculty federation foundation
+        fund gulf hall history house institute institution island islands isle journal kingdom
+        league library marquess medal ministry museum office order organisation organization
+        parliament party prince princess principality prize province republic school sea society
+        state states strait treaty union university war""",
+    ROLE: """admiral ambassador ceo chairman chairwoman chancellor colonel commander commissioner
+        congressman congresswoman corporal dame director dr executive governor lieutenant mayor
+        minister mr mrs ms officer premier president prof professor rabbi representative reverend
+        secretary sen senator sergeant sir spokesman spokeswoman""",
+    NUMBERED: "channel division flight formula highway interstate line model route series type",
+    EPITHET: "bold confessor conqueror elder first great second terrible third wise younger",
     COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
     MONTH: " ".join(MONTH_NUMBERS),
     UNIT: """% ° acre acres barrels cent cents centimeters centimetres cm cts dlr dlrs dollar
@@ -110,15 +119,21 @@ _MEMBERS = {
     HYPHEN: "-",
     TIGHT_JOINER: "- /",
     POSSESSIVE: "'s",
+    QUOTE: '" “ ” « »',
     OPENING: "\" ' “ ‘ « „ ( [ : * •",
     CLOSING: "\" ' ” » ) ] 」 』 ）",
 }
+
+_PRONOUNS = "i you he she it we they"
+_NEGATED_STEMS = "is are was were has have had do does did could would should ca wo"
 
 _CLASSES: dict[str, int] = defaultdict(int)
 for _class, _words in _MEMBERS.items():
     for _word in _words.split():
         _CLASSES[_word] |= _class
-for _verb in "is are was were has have had do does did could would should ca wo".split():
+for _verb in _NEGATED_STEMS.split():
     _CLASSES[f"{_verb}n't"] = FUNCTION | NEGATION
+for _pronoun, _ending in product(_PRONOUNS.split(), ("m", "re", "ve", "d", "ll")):
+    _CLASSES[f"{_pronoun}'{_ending}"] = FUNCTION | CONTRACTION
 
 CLASSES_OF_TERM = dict(_CLASSES)

@@ -1,6 +1,7 @@
 """Tells the line breaks of hard-wrapped prose from those that end a heading or a list item."""
 
 import re
+from itertools import pairwise
 
 from factloom.text import lexicon as lx
 
@@ -19,7 +20,7 @@ def unwrapped(text: str) -> str:
     width = sorted(map(len, lines))[-1 - len(lines) // 20]
     if width > _WIDEST_WRAP:
         return text
-    pairs = list(zip(lines, lines[1:], strict=False))
+    pairs = list(pairwise(lines))
     runs_on = [_runs_on(line, following) for line, following in pairs]
     if width < _SURE_WIDTH and not any(runs_on):
         return text

@@ -1,0 +1,98 @@
+"""Which names are one entity, and the types that documents give them."""
+
+import pytest
+from small_inputs import found, write_dump
+
+from factloom import Document, Link, QueryError
+
+
+@pytest.fixture
+def wiki(build, tmp_path):
+    return lambda pages, *others: build([write_dump(tmp_path / "wiki.xml", pages), *others])
+
+
+def test_titles_redirects_anchors_and_formats_share_one_identity(wiki, tmp_path):
+    page = tmp_path / "trip.html"
+    page.write_text("<html><body><p>Last spring we flew to Korva Town with friends.</p></body>")
+    index = wiki(
+        {
+            "Ida Roos": "She sailed to [[ korva_Town#Past|the port]]. We ran to [[Korva|Big Kay]].",
+            "Korva": "All roads lead to Korva.",
+            "Korva Town": ">Old Korva",
+            "Old Korva": ">Korva",
+        },
+        page,
+        {"text": "They walked to Big Kay."},
+    )
+    assert [(row["x"], row.count) for row in index.query("to $x")] == [("Korva", 5)]
+    assert found(index, "$x~ sailed to [Big Kay]") == {"Ida Roos"}
+
+
+def test_redirect_loops_end(wiki):
+    index = wiki({"Aa": ">Bb", "Bb": ">Aa", "Cc": ">Cc", "Pell": "We saw [[Aa]]. I saw [[Cc]]."})
+    assert len(found(index, "saw $x")) == 2
+
+
+def test_a_name_linked_once_is_known_through_its_page(wiki):
+    index = wiki(
+        {
+            "Boats": "We like [[Pell (river)|Pell]]. Barges use Pell.",
+            "Music": "We like [[Pell (band)|Pell]]. Fans love Pell. I love [[Pell (band)|Pell]].",
+            "Radio": "Stations play [[Pell (band)|Pell]].",
+        },
+        {"text": "Nobody knows Pell."},
+    )
+    assert found(index, "use $x") == {"Pell (river)"}
+    assert found(index, "love $x") == found(index, "knows $x") == {"Pell (band)"}
+
+
+def test_a_surname_means_the_person_named_in_its_document(build):
+    index = build(
+        [
+            "We met Ida Roos in May. Later Roos sold rope.",
+            "We met Karl Roos in June. Later Roos sold tar.",
+            {"title": "Una Berg", "text": "Una Marie Berg is a poet. She is tall. Berg sold ink."},
+        ]
+    )
+    for goods, seller in {"rope": "Ida Roos", "tar": "Karl Roos", "ink": "Una Berg"}.items():
+        assert found(index, f"$x sold {goods}") == {seller}
+
+
+def test_a_title_is_a_subject_but_a_headline_is_not(build):
+    index = build(
+        [
+            {"title": "Sund", "text": "Its capital is Korva."},
+            {"title": "MARKETS FALL AS RATES RISE", "text": "Its capital is Pell."},
+        ]
+    )
+    assert found(index, '"its capital is $y" ABOUT $x') == {("Korva", "Sund")}
+
+
+def test_categories_and_infobox_kinds_are_types(wiki):
+    index = wiki(
+        {
+            "Korva": "A port.[[Category:Port towns]]",
+            "Lumex": "{{Infobox firm|seat=[[Korva]]}}A maker of rope.",
+            "Diary": "We saw [[Korva]]. I saw [[Lumex]].",
+        }
+    )
+    assert found(index, "saw $x:port_towns") == found(index, "saw $x:[Port towns]") == {"Korva"}
+    assert found(index, "saw $x:firm") == {"Lumex"}
+    with pytest.raises(QueryError, match="--type ship=FILE"):
+        index.query("saw $x:ship")
+
+
+def test_a_taggers_spans_are_mentions_and_its_labels_are_types(build):
+    index = build(
+        [
+            {"text": "we sell pine tar to Lumex.", "entities": [[8, 16, "GOODS"], [20, 25, "ORG"]]},
+            Document("we sell rope.", links=[Link(8, 12, type="GOODS")]),
+        ]
+    )
+    assert found(index, "sell $x:goods") == {"pine tar", "rope"}
+    assert found(index, "$x:ORG") == {"Lumex"}
+
+
+def test_an_unknown_entity_is_named_with_the_nearest(build):
+    with pytest.raises(QueryError, match=r"\[Korvva\].*nearest names are: Korva"):
+        build(["Lumex moved to Korva."]).query("$x moved to [Korvva]")

@@ -1,0 +1,98 @@
+"""The query grammar: its errors, its printing, and queries that are meant to hurt."""
+
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from factloom import QueryError
+from factloom.syntax.parser import DEEPEST_NESTING, LONGEST_PATTERN, MOST_CLAUSES, parse
+
+PIECES = r"""$x $y ?x $x:year $y:[a-b] $x~ $5 $ ? [Pell] [ ] ( ) " " “ * ... . … \ , : ~ @
+    AND OR NOT ABOUT WITH and saw Pell 's U.S. 1,000 İ ß ǰ ŉ 北"""
+SPACED_PIECES = ['"saw $x"', '"$x , $y"', "@near($x, $y)", *"   \n\0\u0301\u00ad\ud800"]
+QUERIES = st.builds(
+    str.join,
+    st.sampled_from(["", " "]),
+    st.lists(st.sampled_from(PIECES.split() + SPACED_PIECES), max_size=10),
+)
+
+
+@pytest.mark.parametrize(
+    ("marked", "problem"),
+    [
+        ('^"saw $x', "never closed"),
+        ('"saw $x" AND ^', "Expected a pattern"),
+        ('"saw $x" ^"met $x"', "Expected AND or OR"),
+        ('"saw $x" ^and "met $x"', "Expected AND or OR"),
+        ('"a $x" AND "b $x" ^OR "c $x"', "parentheses"),
+        ('"a $x" OR ^"b $y"', "same variables"),
+        ('"a $x" AND ^NOT "b $y"', "no clause beside it binds"),
+        ('^NOT "a $x"', "no clause beside it binds"),
+        ('^("a $x"', "never closed"),
+        ('"a $x"^)', "closes nothing"),
+        ('"a ^[Pell $x"', "never closed"),
+        ('"a $x:year b ^$x:date"', "already has the type"),
+        ('"a $x" ABOUT ^Pell', "ABOUT needs"),
+        ('"a $x" WITH ^"b $y"', "plain words"),
+        ("@near($x, ^[Pell])", "variables only"),
+        ("saw $x ^\\", "backslash"),
+        ("^", "Expected a pattern"),
+    ],
+)
+def test_an_error_points_at_its_column(marked, problem):
+    column = marked.index("^")
+    with pytest.raises(QueryError, match=f"Column {column + 1}: .*{problem}") as raised:
+        parse(marked.replace("^", ""))
+    assert str(raised.value).splitlines()[-1] == " " * (2 + column) + "^"
+
+
+def test_a_variable_eaten_by_the_shell(build, cli):
+    done = cli("query", build(["We saw Pell."]).path, "saw ")
+    assert done.code == 1 and "single quotes" in done.stderr and "?x" in done.stderr
+
+
+def test_quotes_and_the_sigil_are_a_matter_of_taste():
+    assert parse("town of ?x AND ?x (a port)") == parse('“Town of $x” AND "$x ( a port )"')
+
+
+@settings(max_examples=max(600, settings().max_examples))
+@given(QUERIES | QUERIES.map('"$x {}"'.format) | st.text(max_size=12).map("$x {}".format))
+def test_any_text_is_refused_or_prints_back_to_its_tree(text):
+    try:
+        tree = parse(text)
+    except QueryError as error:
+        assert str(error).startswith("Column ")
+    else:
+        assert parse(str(tree)) == tree
+
+
+@pytest.mark.parametrize(
+    ("query_of", "limit"),
+    [
+        (lambda n: '("a $x" AND ' * n + '"b $x"' + ")" * n, DEEPEST_NESTING),
+        (lambda n: " OR ".join(['"a $x"'] * n), MOST_CLAUSES),
+        (lambda n: "$x" + " a" * (n - 1), LONGEST_PATTERN),
+    ],
+)
+def test_limits_from_both_sides(build, query_of, limit):
+    index = build([{"text": "See b Pell or a Pell" + " a" * LONGEST_PATTERN}])
+    assert [row["x"] for row in index.query(query_of(limit))] == ["Pell"]
+    for size in (limit + 1, 100 * limit):
+        with pytest.raises(QueryError, match="than"):
+            index.query(query_of(size))
+
+
+def test_hostile_queries_are_answered_or_refused(build):
+    random = Random(0)
+    names = [f"Port{number}" for number in range(5000)]
+    index = build([f"See the {' the '.join(random.sample(names, 20))}." for _ in range(600)])
+    assert len(index.query("see" + " ... the" * 10 + " $x")) > 1000
+    for query, remedy in {
+        " ... ".join(f"$v{n}" for n in range(11)): "fewer gaps",
+        '"the $x" AND "the $y"': "both sides' variables",
+        '"* * *" ABOUT $x': "Add a word",
+    }.items():
+        with pytest.raises(QueryError, match=remedy):
+            index.query(query)
