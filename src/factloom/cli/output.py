@@ -1,5 +1,6 @@
 """Shows a table of rows: on a terminal, down a pipe, or in a file."""
 
+import io
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,8 +69,12 @@ class OutputOptions:
             note(f"Wrote {self.output}: {shown}.")
         elif self._format == "table":
             print_table(rows, shown)
+        elif sys.stdout.isatty():
+            WRITERS[self._format](rows, written := io.BytesIO())
+            sys.stdout.write(printable(written.getvalue().decode()))
         else:
             WRITERS[self._format](rows, sys.stdout.buffer)
+        sys.stdout.flush()  # so that the notes come after the rows where both go to one place
         note(*rows.notes)
 
 
@@ -95,6 +100,8 @@ def print_table(rows: Rows, caption: str) -> None:
 def _excerpt(row: Row) -> "Text":
     from rich.text import Text
 
+    if row.inferred:
+        return Text(printable(row.source), "italic")
     evidence = row.best_evidence
     if evidence is None:
         return Text("given as an example; no sentence matches", "dim")

@@ -1,16 +1,19 @@
 """From a parsed query to scored findings."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
+from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import BUILT_IN_TYPES, Domain, stored_domain
 from factloom.match.lists import Entries, list_domain
 from factloom.match.scope import Scope
+from factloom.query.plan import plan_lines, plan_notes
 from factloom.query.planner import LeafRows, Planner
-from factloom.query.ranking import score_rows
+from factloom.query.ranking import DEFAULT_RANK, ranking_named
+from factloom.query.scoring import Evaluation
 from factloom.results.rows import Findings
 from factloom.results.support import Support
 from factloom.syntax.tree import Query, RelationClause, bound_names, leaves
@@ -24,25 +27,49 @@ def answer(
     lists: Mapping[str, Entries],
     scope: Scope,
     relation_rows: RelationRows,
+    *,
+    rank: str = DEFAULT_RANK,
+    infer: bool = False,
+    explain: bool = False,
 ) -> Findings:
-    domains = variable_domains(snapshot, query, lists)
+    ranking, domains = ranking_named(rank), variable_domains(snapshot, query, lists)
     planner = Planner(snapshot, scope, lambda clause: relation_rows(clause, domains))
     table = planner.run(query, domains)
-    # The clause that ties the most variables together gives the best evidence.
-    used = sorted(table.origins, key=lambda leaf: -len(planner.leaves[leaf].values))
-    supports = [
-        Support(assignments, np.append(of_row, -1)[table.origins[leaf]])
-        for leaf in used
-        for assignments, of_row in planner.leaves[leaf].supports
+    notes = plan_notes(planner.steps)
+    if explain:
+        notes[:0] = plan_lines(planner.steps)
+    found = Evaluation(snapshot, query, domains, scope, table, planner.leaves)
+    resembled: dict[int, Array] = {}
+    if infer:
+        from factloom.query.inference import with_inferred_rows
+
+        found, resembled, remarks = with_inferred_rows(found, planner)
+        notes += remarks
+    # An inferred row shows no evidence, so only the leaves of the found rows give any.
+    supports = supports_of(found, table.origins)
+    values, scores = found.table.values, ranking(found)
+    return Findings(snapshot, domains, values, scores, supports, notes=notes, resembled=resembled)
+
+
+def supports_of(found: Evaluation, numbers: Iterable[int]) -> list[Support]:
+    """The clause that ties the most variables together gives the best evidence.
+
+    After that the order is the query's, since the plan's depends on the sizes of segments.
+    """
+    written = {leaf: place for place, leaf in enumerate(leaves(found.query))}
+    numbered = {number: found.leaves[number] for number in numbers}
+    used = sorted(numbered, key=lambda n: (-len(numbered[n].values), written[numbered[n].leaf]))
+    return [
+        Support(assignments, np.append(of_row, -1)[found.table.origins[number]])
+        for number in used
+        for assignments, of_row in numbered[number].supports
     ]
-    scores = score_rows(table, planner.leaves)
-    return Findings(snapshot, domains, table.values, scores, supports, notes=planner.notes)
 
 
 def variable_domains(
     snapshot: Snapshot, query: Query, lists: Mapping[str, Entries]
 ) -> dict[str, Domain]:
-    """A type given anywhere holds everywhere. A list named as a variable is that variable's type."""
+    """A type given anywhere holds everywhere. A list named as a variable is its type."""
     declared = {v.name: v.type for leaf in leaves(query) for v in leaf.variables if v.type}
     types = {name: declared.get(name, name if name in lists else "") for name in bound_names(query)}
     return {name: domain_of(snapshot, type_name, lists) for name, type_name in types.items()}

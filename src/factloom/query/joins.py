@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, find, numbered, packed, ranges
+from factloom.arrays import Array, Groups, find, lookup, numbered, packed, ranges
 from factloom.errors import QueryError
 
-MOST_ROWS = 20_000_000
+MOST_CELLS = 60_000_000  # rows times their variables and clauses, which bounds memory
 
 
 @dataclass(frozen=True)
@@ -40,24 +40,37 @@ def inner_join(left: Table, right: Table) -> Table:
     partners = find(right_keys[groups.first_items()], left_keys)
     rows = (partners >= 0).nonzero()[0]
     sizes = groups.lengths(partners[rows])
-    if sizes.sum() > MOST_ROWS:
-        raise QueryError(
-            f"The join would have {sizes.sum():,} rows, and the limit is {MOST_ROWS:,}. "
-            "Add a clause that holds both sides' variables, or narrow one side."
-        )
+    _check_size(
+        int(sizes.sum()),
+        (left, right),
+        "The join would have {}. Add a clause that holds both sides' variables, or narrow a side.",
+    )
     owner, places = ranges(groups.offsets[partners[rows]], sizes)
     left, right = left.take(rows[owner]), right.take(groups.values[places])
     return Table(left.values | right.values, left.origins | right.origins)
 
 
-def anti_join(left: Table, right: Table) -> Table:
+def _check_size(rows: int, parts: Sequence[Table], refusal: str) -> None:
+    most = MOST_CELLS // (len(parts[0].values) + sum(len(part.origins) for part in parts))
+    if rows > most:
+        raise QueryError(refusal.format(f"{rows:,} rows, and the limit for its width is {most:,}"))
+
+
+def places_in(left: Table, right: Table) -> Array:
+    """For each left row, a right row that agrees with it on the shared variables, or -1."""
     left_keys, right_keys = _shared_keys(left, right)
-    return left.take((find(np.sort(right_keys), left_keys) < 0).nonzero()[0])
+    order = right_keys.argsort()
+    return lookup(right_keys[order], order, left_keys, -1)
+
+
+def anti_join(left: Table, right: Table) -> Table:
+    return left.take((places_in(left, right) < 0).nonzero()[0])
 
 
 def union(tables: Sequence[Table]) -> Table:
     values = {name: np.concatenate([t.values[name] for t in tables]) for name in tables[0].values}
     rows, examples = numbered(packed(list(values.values())))
+    _check_size(len(examples), tables, "The OR would have {}. Use fewer or narrower branches.")
     origins, first = {}, 0
     for table in tables:
         for leaf, column in table.origins.items():

@@ -8,16 +8,20 @@ from itertools import combinations
 import numpy as np
 
 from factloom.arrays import Array, distinct
+from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.match.matcher import Budget, Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.query.joins import Table, anti_join, inner_join, union
+from factloom.query.joins import Table, anti_join, inner_join, places_in, union
+from factloom.query.plan import Step
 from factloom.results.support import Assignments, Support
-from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, RelationClause, bound_names
+from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, RelationClause, bound_names, leaves
 
 Ranges = Mapping[str, Range]
+
+_MOST_ROWS_HANDLED = 40_000_000  # over all of a query's steps, which bounds time and memory
 
 
 @dataclass(frozen=True)
@@ -30,17 +34,6 @@ class LeafRows:
     supports: list[Support]
 
 
-@dataclass(frozen=True)
-class Step:
-    """One line of a plan."""
-
-    clause: str
-    narrowed: tuple[str, ...]  # the variables that earlier clauses had bound
-    rows: int
-    joined_rows: int
-    seconds: float
-
-
 class Planner:
     def __init__(
         self,
@@ -49,26 +42,34 @@ class Planner:
         relation_rows: Callable[[RelationClause], LeafRows],
     ) -> None:
         self._snapshot, self._scope, self._relation_rows = snapshot, scope, relation_rows
-        self._budget = Budget(snapshot)
+        self._budget, self._rows_handled = Budget(snapshot), 0
         self.leaves: list[LeafRows] = []  # as numbered in `Table.origins`
         self.steps: list[Step] = []
-        self.notes: list[str] = []
 
     def run(self, query: Query, domains: Mapping[str, Domain]) -> Table:
         ranges = {name: Range(domain) for name, domain in domains.items()}
-        table = self._conjunction(query if isinstance(query, And) else And((query,)), ranges, True)
+        table = self._conjunction(query if isinstance(query, And) else And((query,)), ranges, 0)
         if isinstance(query, Pattern):
             return table  # the matcher has already kept its variables apart
-        for one, other in combinations(table.values, 2):
-            identities = (domains[name].identities(table.values[name]) for name in (one, other))
-            table = table.take(np.not_equal(*identities).nonzero()[0])
-        return table
+        started, apart = time.perf_counter(), kept_apart(table, domains)
+        if len(apart) < len(table):
+            self._record(Step("distinct", None, 0, (), len(table), len(apart)), started)
+        return apart
 
-    def _evaluate(self, query: Query, ranges: Ranges) -> Table:
+    def traced(self, rows: Table, query: Query, domains: Mapping[str, Domain]) -> Table:
+        """The given rows, each with its assignment in every leaf that it happens to satisfy."""
+        ranges = {name: Range(domains[name], distinct(rows.values[name])) for name in domains}
+        origins = {}
+        for leaf in dict.fromkeys(leaves(query)):
+            found = self._evaluate(leaf, ranges, 0)
+            origins[len(self.leaves) - 1] = places_in(rows, found)
+        return Table(rows.values, origins)
+
+    def _evaluate(self, query: Query, ranges: Ranges, depth: int) -> Table:
         if isinstance(query, And):
-            return self._conjunction(query, ranges, False)
+            return self._conjunction(query, ranges, depth + 1)
         if isinstance(query, Or):
-            return union([self._evaluate(branch, ranges) for branch in query.branches])
+            return union([self._branch(branch, ranges, depth + 1) for branch in query.branches])
         rows = (
             self._relation_rows(query)
             if isinstance(query, RelationClause)
@@ -77,43 +78,46 @@ class Planner:
         self.leaves.append(rows)
         return Table(rows.values, {len(self.leaves) - 1: np.arange(len(rows.weights))})
 
+    def _branch(self, query: Query, ranges: Ranges, depth: int) -> Table:
+        started, table = time.perf_counter(), self._evaluate(query, ranges, depth)
+        self._record(Step("branch", query, depth, (), len(table), None), started)
+        return table
+
     def _match(self, pattern: Pattern, ranges: Ranges) -> LeafRows:
         hits = Matcher(self._snapshot, pattern, ranges, self._scope).run(self._budget)
+        self._count(len(hits))
         found = Assignments.of(str(pattern), hits, bound_names(pattern))
         support = Support(found, np.arange(len(found)))
         return LeafRows(pattern, found.values, found.matches.lengths(), [support])
 
-    def _conjunction(self, query: And, outer: Ranges, is_top: bool) -> Table:
-        table, ranges = None, dict(outer)
-        waiting = list(query.clauses)
+    def _conjunction(self, query: And, outer: Ranges, depth: int) -> Table:
+        waiting, ranges = list(query.clauses), dict(outer)
         if len(waiting) > 1:
             waiting.sort(key=lambda clause: self._estimate(clause, ranges))
         apart: list[Table] = []  # joined only once a later clause connects them, or at the end
-        while waiting or apart:
-            started = time.perf_counter()
-            if not waiting:
-                table = apart.pop() if table is None else inner_join(table, apart.pop())
-                continue
-            clause = self._next(waiting, ranges)
+        while waiting:
+            started, clause = time.perf_counter(), self._next(waiting, ranges)
             narrowed = tuple(n for n in bound_names(clause) if ranges[n].allowed is not None)
-            joined = rows = self._evaluate(clause, ranges)
+            joined = rows = self._evaluate(clause, ranges, depth)
             for other in [other for other in apart if other.values.keys() & rows.values.keys()]:
                 apart = [kept for kept in apart if kept is not other]
                 joined = inner_join(joined, other)
-            if is_top:
-                self._record(str(clause), narrowed, len(rows), len(joined), started)
+            self._record(Step("clause", clause, depth, narrowed, len(rows), len(joined)), started)
             if not len(joined):
                 return Table({name: np.empty(0, np.int64) for name in bound_names(query)}, {})
             apart.append(joined)
             if waiting:
                 ranges |= _narrowed(joined, ranges)
-        assert table is not None
+        table = apart.pop()
+        for other in reversed(apart):
+            started, table = time.perf_counter(), inner_join(table, other)
+            self._record(Step("product", None, depth, (), len(other), len(table)), started)
         for clause in query.excluded:
             started = time.perf_counter()
-            rows = self._evaluate(clause, ranges | _narrowed(table, ranges))
+            rows = self._evaluate(clause, ranges | _narrowed(table, ranges), depth)
             table = anti_join(table, rows)
-            if is_top:
-                self._record(f"NOT {clause}", bound_names(clause), len(rows), len(table), started)
+            step = Step("not", clause, depth, bound_names(clause), len(rows), len(table))
+            self._record(step, started)
             if not len(table):
                 break
         return table
@@ -134,14 +138,26 @@ class Planner:
             return 0
         return Matcher(self._snapshot, query, ranges, self._scope).estimate()
 
-    def _record(
-        self, clause: str, narrowed: tuple[str, ...], rows: int, joined: int, started: float
-    ) -> None:
-        self.steps.append(Step(clause, narrowed, rows, joined, time.perf_counter() - started))
-        if not joined and len(self.steps) > 1 and narrowed:
-            self.notes.append(f"The clause {clause} emptied the join: no earlier row passes it.")
-        elif not joined:
-            self.notes.append(f"The clause {clause} matches nothing.")
+    def _record(self, step: Step, started: float) -> None:
+        self._count(step.rows_left or 0)
+        self.steps.append(step._replace(seconds=time.perf_counter() - started))
+
+    def _count(self, rows: int) -> None:
+        self._rows_handled += rows
+        if self._rows_handled > _MOST_ROWS_HANDLED:
+            raise QueryError(
+                f"The query's clauses give more than {_MOST_ROWS_HANDLED:,} rows between them. "
+                "Use fewer clauses, or add one with a rarer word."
+            )
+
+
+def kept_apart(table: Table, domains: Mapping[str, Domain]) -> Table:
+    """Different variables bind different entities."""
+    identities = [domains[name].identities(column) for name, column in table.values.items()]
+    clashes = np.zeros(len(table), bool)
+    for one, other in combinations(identities, 2):
+        clashes |= one == other
+    return table.take((~clashes).nonzero()[0]) if clashes.any() else table
 
 
 def _narrowed(table: Table, ranges: Ranges) -> dict[str, Range]:

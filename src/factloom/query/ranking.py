@@ -1,17 +1,34 @@
-"""Scores the rows of a query."""
+"""The scores that `--rank` chooses between."""
 
-from collections.abc import Sequence
-
-import numpy as np
+from collections.abc import Callable
 
 from factloom.arrays import Array
-from factloom.query.joins import Table
-from factloom.query.planner import LeafRows
+from factloom.errors import QueryError
+from factloom.query.confidence import confidence
+from factloom.query.paper_scores import score_all, score_l, score_r
+from factloom.query.scoring import Evaluation
+from factloom.results.cutoff import two_classes
+
+Ranking = Callable[[Evaluation], Array]
+
+DEFAULT_RANK = "confidence"
+RANKINGS: dict[str, Ranking] = {
+    DEFAULT_RANK: confidence,
+    "l": score_l,
+    "all": score_all,
+    "r": score_r,
+}
 
 
-def score_rows(table: Table, leaves: Sequence[LeafRows]) -> Array:
-    """The sum over a row's clauses of log2(1 + its count of distinct sentences)."""
-    scores = np.zeros(len(table))
-    for leaf, origins in table.origins.items():
-        scores += np.log2(1 + np.append(leaves[leaf].weights, 0))[origins]
-    return scores
+def ranking_named(name: str) -> Ranking:
+    """The paper's scores may also be written as it does, as in S_All."""
+    try:
+        return RANKINGS[name.lower().removeprefix("s_")]
+    except KeyError:
+        raise QueryError(
+            f"There is no ranking {name!r}. Use one of {', '.join(RANKINGS)}."
+        ) from None
+
+
+def automatic_cutoff(rank: str) -> Callable[[Array], float]:
+    return two_classes

@@ -31,3 +31,14 @@ def largest_gap(scores: Array) -> float:
     """TextJoiner's rule: cut where the score drops most between consecutive rows."""
     ordered = np.sort(scores)[::-1]
     return ordered[np.argmax(ordered[:-1] - ordered[1:])] if len(ordered) > 1 else ordered[0]
+
+
+def two_classes(scores: Array) -> float:
+    """Otsu's rule on the logarithms: the cut that best parts high scores from low ones."""
+    ordered = np.sort(scores)[::-1]
+    logarithms = np.log(np.maximum(ordered, np.finfo(float).tiny))
+    above = np.arange(1, len(ordered))
+    lead = (logarithms - logarithms.mean()).cumsum()[:-1]
+    return (
+        ordered[np.argmax(lead**2 / (above * (len(ordered) - above)))] if len(above) else ordered[0]
+    )

@@ -102,7 +102,8 @@ class Evidence:
         if self.page:
             details.append(f"page {self.page}")
         if cell := self.cell:
-            details.append(f"table {cell.table or 'with no name'}, row {cell.row}, {cell.header}")
+            place = f"table {cell.table or 'with no name'}, row {cell.row}"
+            details.append(f"{place}, {cell.header}" if cell.header else place)
         fields = document.fields.items()
         details += [
             f"{n}: {value}" for n, value in fields if 0 < len(value) <= _LONGEST_SHOWN_FIELD

@@ -14,7 +14,7 @@ import orjson
 
 from factloom.errors import FactloomError
 from factloom.files import replacing
-from factloom.results.rows import Row, Rows
+from factloom.results.rows import Row, Rows, unused_name
 
 _RECORD_BATCH = 20_000
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*$)")
@@ -24,7 +24,10 @@ def _spreadsheet_text(value: Any) -> Any:
     """A spreadsheet would run text that opens like a formula; an apostrophe keeps it text."""
     if isinstance(value, bool):
         return "true" if value else "false"
-    return "'" + value if isinstance(value, str) and _FORMULA.match(value) else value
+    if not isinstance(value, str):
+        return value
+    # The csv module leaves a lone carriage return unquoted, and readers would end the row there.
+    return "'" * bool(_FORMULA.match(value)) + value.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _write_delimited(separator: str, rows: Rows, stream: BinaryIO) -> None:
@@ -41,6 +44,8 @@ def as_json(rows: Rows, row: Row) -> dict[str, Any]:
     """A row whose evidence is a list of objects, in place of one sentence."""
     record = dict(zip(rows.columns, row.cells(), strict=True))
     record[rows.own_columns["evidence"]] = [evidence.to_dict() for evidence in row.evidence]
+    if row.inferred:
+        record[unused_name("resembles", rows.columns)] = row.resembles
     return record
 
 

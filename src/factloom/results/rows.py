@@ -8,7 +8,7 @@ from typing import Any, overload
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import NONE, Array
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.results.evidence import Evidence
@@ -29,15 +29,28 @@ class Findings:
     supports: Sequence[Support]
     headers: Sequence[str] = ()  # the columns' names, where they differ from the variables'
     notes: list[str] = field(default_factory=list)  # for the user, beside the table
+    # By inferred row: the found rows that are most like it.
+    resembled: Mapping[int, Array] = field(default_factory=dict)
+
+    def names(self, rows: Array) -> list[tuple[str, ...]]:
+        columns = (domain.names(self.values[name][rows]) for name, domain in self.domains.items())
+        return list(zip(*columns, strict=True))
 
     def best_first(self, chosen: Array, limit: int | None = None) -> Array:
         """Ties go by name, which is the order of a domain's values."""
-        scores = self.scores[chosen]
-        if limit is not None and 0 < limit < len(chosen):
-            contenders = (scores >= np.partition(scores, -limit)[-limit]).nonzero()[0]
-            chosen, scores = chosen[contenders], scores[contenders]
-        names = [self.values[variable][chosen] for variable in reversed(self.domains)]
-        return chosen[np.lexsort((*names, -scores))[:limit]]
+        return best_first(self.scores, [self.values[name] for name in self.domains], limit, chosen)
+
+
+def best_first(
+    scores: Array, columns: Sequence[Array], limit: int | None, chosen: Array | None = None
+) -> Array:
+    """The rows, or the chosen ones, by falling score and then by their columns."""
+    chosen = np.arange(len(scores)) if chosen is None else chosen
+    scores = scores[chosen]
+    if limit is not None and 0 < limit < len(chosen):
+        contenders = (scores >= np.partition(scores, -limit)[-limit]).nonzero()[0]
+        chosen, scores = chosen[contenders], scores[contenders]
+    return chosen[np.lexsort((*(column[chosen] for column in reversed(columns)), -scores))[:limit]]
 
 
 class Rows(Sequence["Row"]):
@@ -58,7 +71,7 @@ class Rows(Sequence["Row"]):
         self.below_cutoff = len(is_kept) - int(np.count_nonzero(is_kept))
         self.notes = findings.notes
         self.value_columns = list(findings.headers or findings.domains)
-        self.own_columns = {name: _unused(name, self.value_columns) for name in OWN_COLUMNS}
+        self.own_columns = {name: unused_name(name, self.value_columns) for name in OWN_COLUMNS}
         self.columns = [*self.value_columns, *self.own_columns.values()]
         self._last_page: _Page | None = None
 
@@ -108,8 +121,13 @@ class Rows(Sequence["Row"]):
         return self.to_arrow().to_pandas()
 
 
-def _unused(name: str, taken: Sequence[str]) -> str:
-    return _unused(name + "_", taken) if name in taken else name
+def bracketed(names: Sequence[str]) -> str:
+    """A row within a sentence. Names may hold commas."""
+    return f"({' | '.join(names)})"
+
+
+def unused_name(name: str, taken: Sequence[str]) -> str:
+    return unused_name(name + "_", taken) if name in taken else name
 
 
 class _Page:
@@ -118,8 +136,7 @@ class _Page:
 
     @cached_property
     def names(self) -> list[tuple[str, ...]]:
-        domains, values = self.findings.domains, self.findings.values
-        return list(zip(*(domains[v].names(values[v][self.rows]) for v in domains), strict=True))
+        return self.findings.names(self.rows)
 
     @cached_property
     def picks(self) -> Picks:
@@ -128,7 +145,8 @@ class _Page:
 
     def evidence(self, pick: int) -> Evidence:
         assignments = self.findings.supports[self.picks.supports[pick]].assignments
-        hits, match, domains = assignments.hits, self.picks.matches[pick], self.findings.domains
+        hits, domains = assignments.hits, assignments.domains or self.findings.domains
+        match = assignments.to_show(self.findings.snapshot, int(self.picks.matches[pick]))
         bound = {name: (domains[name], int(starts[match])) for name, starts in hits.starts.items()}
         return Evidence(
             self.findings.snapshot, int(hits.positions[match]), assignments.pattern, bound
@@ -160,7 +178,13 @@ class Row(Mapping[str, Any]):
 
     @property
     def inferred(self) -> bool:
-        return False
+        return int(self._page.rows[self._place]) in self._page.findings.resembled
+
+    @property
+    def resembles(self) -> list[tuple[str, ...]]:
+        """For an inferred row, the found rows that are most like it."""
+        findings = self._page.findings
+        return findings.names(findings.resembled.get(int(self._page.rows[self._place]), NONE))
 
     @cached_property
     def evidence(self) -> list[Evidence]:
@@ -171,6 +195,12 @@ class Row(Mapping[str, Any]):
         return self._page.evidence(self._picks[0]) if self._picks else None
 
     @property
+    def source(self) -> str:
+        if self.inferred:
+            return f"inferred; resembles {', '.join(map(bracketed, self.resembles))}"
+        return self.best_evidence.source if self.best_evidence else ""
+
+    @property
     def _picks(self) -> range:
         return range(*self._page.picks.offsets[self._place : self._place + 2])
 
@@ -179,10 +209,9 @@ class Row(Mapping[str, Any]):
         return *self.names, *map(self._own, OWN_COLUMNS)
 
     def _own(self, column: str) -> Any:
-        if column not in ("evidence", "source"):
+        if column != "evidence":
             return getattr(self, column)
-        best = self.best_evidence
-        return "" if best is None else best.sentence if column == "evidence" else best.source
+        return self.best_evidence.sentence if self.best_evidence else ""
 
     def __getitem__(self, column: str) -> Any:
         if column not in self._table.columns:

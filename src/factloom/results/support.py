@@ -1,13 +1,25 @@
 """The sentences behind each row, held as positions until somebody looks at them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, Ragged, joined, mixed, offsets_of, packed, run_starts
+from factloom.arrays import (
+    NONE,
+    Array,
+    Groups,
+    Ragged,
+    joined,
+    mixed,
+    offsets_of,
+    packed,
+    run_starts,
+)
+from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.match.domains import Domain
 from factloom.match.matcher import Hits
 
 EVIDENCE_KEPT = 5  # sentences a row, by default
@@ -21,34 +33,65 @@ class Assignments:
     hits: Hits
     values: dict[str, Array]  # by variable
     matches: Ragged  # by assignment: places in `hits`
+    # The other hits, which repeat a match in its own sentence or in a copy, and what each repeats.
+    repeats: Array = field(default_factory=NONE.copy)
+    repeated: Array = field(default_factory=NONE.copy)
+    domains: Mapping[str, Domain] | None = None  # where they are not those of the table
 
     @classmethod
     def of(cls, pattern: str, hits: Hits, names: Sequence[str]) -> Self:
         keys = packed([hits.values[name] for name in names])
-        originals = _first_copies(mixed(keys, hits.sentence_hashes))
+        originals, repeats, repeated = _first_copies(mixed(keys, hits.sentence_hashes))
         groups = Groups.of(keys[originals])
         matches = Ragged(groups.offsets, originals[groups.values])
         firsts = matches.values[matches.offsets[:-1]]
-        return cls(pattern, hits, {name: hits.values[name][firsts] for name in names}, matches)
+        values = {name: hits.values[name][firsts] for name in names}
+        return cls(pattern, hits, values, matches, repeats, repeated)
 
     def __len__(self) -> int:
         return len(self.matches)
 
+    def totals(self, of_hit: Array, merge: np.ufunc) -> Array:
+        """Sums a number over each assignment's sentences, once `merge` has folded in repeats."""
+        of_match = of_hit.copy()
+        merge.at(of_match, self.repeated, of_hit[self.repeats])
+        return np.add.reduceat(of_match[self.matches.values], self.matches.offsets[:-1])
 
-def _first_copies(digests: Array) -> Array:
-    """The first item with each digest. Copies are rare, so only they are sorted by index."""
+    def occurrences(self) -> Array:
+        """By assignment: its raw count, with every copy of a sentence and every filler of a gap."""
+        return self.totals(np.ones(len(self.hits)), np.add)
+
+    def to_show(self, snapshot: Snapshot, match: int) -> int:
+        """Of a match and its repeats, one chosen by what does not depend on the order of input."""
+        twins = [match, *self.repeats[self.repeated == match].tolist()]
+        if len(twins) == 1:
+            return match
+        positions = self.hits.positions[twins]
+        documents = _read_at(
+            snapshot, positions, lambda s, at: s.document_ids[s.sentence_documents[at]]
+        )
+        starts = [starts[twins] for starts in self.hits.starts.values()]
+        return twins[np.lexsort((*starts, positions, documents))[0]]
+
+
+def _first_copies(digests: Array) -> tuple[Array, Array, Array]:
+    """The first item with each digest; the others; and the first item that each of those copies.
+
+    Copies are rare, so only they are sorted by index.
+    """
     ordered = np.sort(digests)
     repeated = ordered[1:][ordered[1:] == ordered[:-1]]
     if not len(repeated):
-        return np.arange(len(digests))
+        return np.arange(len(digests)), NONE, NONE
     shift = 64 - min(len(repeated).bit_length() + 5, 24)
     may_repeat = np.zeros(1 << (64 - shift), bool)
     may_repeat[repeated >> shift] = True
     suspects = may_repeat[digests >> shift].nonzero()[0]
-    is_first = np.ones(len(digests), bool)
-    is_first[suspects] = False
-    is_first[suspects[Groups.of(digests[suspects]).first_items()]] = True
-    return is_first.nonzero()[0]
+    groups = Groups.of(digests[suspects])
+    items, firsts = suspects[groups.values], suspects[groups.first_items()].repeat(groups.lengths())
+    copies, is_first = items[items != firsts], np.ones(len(digests), bool)
+    is_first[copies] = False
+    return is_first.nonzero()[0], copies, firsts[items != firsts]
 
 
 class Support(NamedTuple):
@@ -83,9 +126,9 @@ def pick_sentences(
             found = hits.sentence_hashes[matches], hits.positions[matches]
             parts.append((present[owner], np.full(len(owner), number), matches, *found))
     owners, numbers, matches, hashes, positions = (joined([p[n] for p in parts]) for n in range(5))
-    originals = _first_copies(mixed(owners, hashes))
+    originals, _, _ = _first_copies(mixed(owners, hashes))
     owners, numbers, matches = owners[originals], numbers[originals], matches[originals]
-    lengths = _sentence_lengths(snapshot, positions[originals])
+    lengths = _read_at(snapshot, positions[originals], _sentence_lengths)
     order = packed([owners, numbers, lengths, hashes[originals] & 0xFFFFF]).argsort()
     turns = _ranks_in_runs(packed([owners, numbers])[order])
     order = order[turns < most]
@@ -100,12 +143,18 @@ def _ranks_in_runs(ordered: Array) -> Array:
     return places - np.maximum.accumulate(places * run_starts(ordered))
 
 
-def _sentence_lengths(snapshot: Snapshot, positions: Array) -> Array:
+def _sentence_lengths(segment: Segment, sentences: Array) -> Array:
+    return segment.sentences.ends[sentences] - segment.sentences.starts[sentences]
+
+
+def _read_at(
+    snapshot: Snapshot, positions: Array, read: Callable[[Segment, Array], Array]
+) -> Array:
+    """A number about the sentence at each position of the index."""
     homes = snapshot.bases.searchsorted(positions, "right") - 1
-    lengths = np.zeros(len(positions), np.int64)
+    numbers = np.zeros(len(positions), np.int64)
     for number, segment in enumerate(snapshot.segments):
         if len(own := (homes == number).nonzero()[0]):
-            layer = segment.sentences
-            sentences = layer.last_up_to(positions[own] - snapshot.bases[number])
-            lengths[own] = layer.ends[sentences] - layer.starts[sentences]
-    return lengths
+            sentences = segment.sentences.last_up_to(positions[own] - snapshot.bases[number])
+            numbers[own] = read(segment, sentences)
+    return numbers
