@@ -68,13 +68,14 @@ class Trials:
         shutil.copytree(self._original, self.folder)
 
     def _start(self, source: Path, most_bytes: int | None = None) -> subprocess.Popen[str]:
-        def limit_files() -> None:
+        def prepare() -> None:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # a background job inherits it as ignored
             if most_bytes is not None:
                 resource.setrlimit(resource.RLIMIT_FSIZE, (most_bytes, most_bytes))
 
         # With -B, the limit on file size cannot cut a file of bytecode.
         command = [sys.executable, "-B", "-m", "factloom", "index", self.folder, source, "--jobs=2"]
-        return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=limit_files)
+        return subprocess.Popen(command, stderr=subprocess.PIPE, text=True, preexec_fn=prepare)
 
     def _outcome(self) -> str:
         found = contents(self.folder)

@@ -5,7 +5,7 @@ from oracle import And, Entity, Mention, Or, Page, Pattern, Sentence, Variable
 # No name begins or ends as another does, so none can be taken for a short form.
 NAMES = ["Tarn", "Ulm", "Orm", "Vestia", "Ada Venn", "Bo Lind", "New Brinex Mill"]
 WORDS = ["near", "beside", "saw", "rules", "joins", "with", "not", "never", "old"]
-TYPE_LISTS = {"place": {"Tarn", "Ulm", "Vestia"}, "agent": {"Ada Venn", "Bo Lind", "Ulm"}}
+TYPE_LISTS = {"place": {"Tarn", "Ulm", "Orm"}, "agent": {"Ada Venn", "Bo Lind", "Ulm"}}
 TYPES = ["", "", "", "", "", "name", "number", "year", "date", *TYPE_LISTS]
 
 

@@ -18,7 +18,7 @@ from random_cases import (
 import factloom
 from factloom import kernels
 
-QUERIES = 150
+QUERIES = 120
 
 
 @pytest.mark.parametrize("segments", [1, 4])

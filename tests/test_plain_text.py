@@ -28,6 +28,7 @@ MATCHES = [
     ('She said: "It\'s late, so I\'m off." "However, this is Korva."', "$x", {"Korva"}),
     ("We took Route 9 to the KX-40.", "$x", {"Route 9", "KX-40"}),
     ("We gave Korva 9 goats.", "$x", {"Korva", "9"}),
+    ("We use helium (He) here.", "helium ( $x )", {"He"}),
     ("We saw Korva's harbour.", "$x's harbour", {"Korva"}),
     ("We met Ida Roos today.", "met * today ABOUT $x", set()),
     ("The code is 00731 here.", "is $x", {"00731"}),

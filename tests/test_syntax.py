@@ -72,7 +72,7 @@ def test_any_text_is_refused_or_prints_back_to_its_tree(text):
     ("query_of", "limit"),
     [
         (lambda n: '("a $x" AND ' * n + '"b $x"' + ")" * n, DEEPEST_NESTING),
-        (lambda n: " OR ".join(['"a $x"'] * n), MOST_CLAUSES),
+        (lambda n: " OR ".join(['"a $x"', *(f'"w{i} $x"' for i in range(1, n))]), MOST_CLAUSES),
         (lambda n: "$x" + " a" * (n - 1), LONGEST_PATTERN),
     ],
 )

@@ -113,6 +113,7 @@ def test_a_harmed_file_is_named(folder, cli, tmp_path, name, harm):
 
 
 @pytest.mark.parametrize("name", ["*.segment", "*.catalogue", "factloom.json"])
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a flipped count may be negative
 def test_flipped_bytes_are_found_by_check_and_never_crash_a_query(folder, name):
     [path] = folder.glob(name)
     intact, random = path.read_bytes(), Random(0)

@@ -87,9 +87,10 @@ def answers(index):
         except QueryError as error:
             return str(error)
 
-    queries = ["$x", "$x:t", "$x:band", "$x~ saw", '"saw $y" ABOUT $x', '"[Roos]" ABOUT $x']
+    queries = ["$x", "$x:t", "$x:band", "$x saw", '"saw $y" ABOUT $x', '"[Roos]" ABOUT $x']
     info = index.info()
-    return [table(query) for query in queries], info.entities, info.mentions, info.types
+    pronouns = {row.names: row.count for row in index.query("$x~ saw")}
+    return [table(query) for query in queries], pronouns, info.entities, info.mentions, info.types
 
 
 @given(st.lists(st.lists(documents(), min_size=1, max_size=5), min_size=2, max_size=3), st.data())

@@ -77,7 +77,11 @@ def writing(folder: Path) -> Iterator[Writer]:
                 (folder / FIRST_BUILD).touch()
             yield writer
         finally:
-            _remove_uncommitted(folder)
+            try:
+                _remove_uncommitted(folder)
+            except KeyboardInterrupt:  # Ctrl-C came during the cleaning itself
+                _remove_uncommitted(folder)
+                raise
     finally:
         lock.release()
         if is_new and not (folder / MANIFEST).exists():

@@ -147,9 +147,11 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
             if flags[end + 1] & lx.CASE != lx.TITLE:
                 return end
             word += 1
-        elif (joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD) or (
-            joint & lx.THE and flags[end + 1] & lx.EPITHET and not flags[end + 2] & lx.CASE
-        ):
+        elif joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD:
+            word += 1
+        elif joint & lx.THE and flags[end + 1] & lx.EPITHET:
+            if flags[end + 2] & lx.CASE:  # gave Venn the Great Seal
+                return end
             word += 1
         elif joint & lx.QUOTE and flags[end + 1] & lx.CASE:  # Ada "Red" Venn
             word = _quoted_title_end(flags, starts, ends, end + 1, min(limit, end + 4)) + 1
@@ -179,8 +181,10 @@ def _name_at(flags: Array, starts: Array, ends: Array, at: int, limit: int) -> t
         return title_end, kinds.NAME
     if word & lx.FUNCTION and word & lx.CASE == lx.TITLE:
         is_initial = word & lx.INITIAL and flags[at + 1] & lx.PERIOD and end > at + 1
-        is_sentence = flags[end] & lx.WORD and (opens or word & (lx.INITIAL | lx.DETERMINER))
-        is_quoted = _closes_quote(flags, end) if opens else not flags[end] & lx.WORD
+        is_speech = before & lx.QUOTE and flags[end] & (lx.POSSESSIVE | lx.COMMA)  # "It's late"
+        goes_on = flags[end] & lx.WORD or is_speech
+        is_sentence = goes_on and (opens or word & (lx.INITIAL | lx.DETERMINER))
+        is_quoted = before != 0 and (_closes_quote(flags, end) or not goes_on)
         if not is_initial and not is_quoted and (is_sentence if end == at + 1 else opens):
             return 0, 0
         if before == 0 and end == at + 1:

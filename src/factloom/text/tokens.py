@@ -69,7 +69,7 @@ def string_hashes(strings: Sequence[str]) -> Array:
 def _folded(text: str) -> str:
     for fancy, plain in _PLAIN_SPELLINGS.items():
         text = text.replace(fancy, plain)
-    return text.casefold()
+    return unicodedata.normalize("NFC", text.casefold())  # folding may part a letter and its accent
 
 
 def _character_class(character: str) -> int:
