@@ -64,7 +64,8 @@ class Index(Querying):
         """The stored document that `Evidence.document_id` names. Its table cells end its text."""
         for segment in self.snapshot.segments:
             ids = np.frombuffer(_id_bytes(document_id), ">i8")
-            for number in (np.isin(segment.document_ids, ids) & segment.is_live).nonzero()[0]:
+            is_wanted = np.isin(segment.document_ids, ids) & segment.is_live
+            for number in is_wanted.nonzero()[0].tolist():
                 record = segment.record(number)._asdict()
                 del record["tables"]
                 return Document(segment.document_text(number), **record)

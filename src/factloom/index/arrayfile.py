@@ -37,8 +37,8 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> StoredFile:
     digest = xxh3_64()
     with naming_errors(path), path.open("wb") as file:
         chunks = [np.ascontiguousarray(array).view(np.uint8).data for array in arrays.values()]
-        for chunk in (_MAGIC + len(header).to_bytes(8, "little") + header, *chunks):
-            for piece in (chunk, bytes(_aligned(len(chunk)) - len(chunk))):
+        for chunk in (memoryview(_MAGIC + len(header).to_bytes(8, "little") + header), *chunks):
+            for piece in (chunk, memoryview(bytes(_aligned(len(chunk)) - len(chunk)))):
                 file.write(piece)
                 digest.update(piece)
         file.flush()

@@ -61,7 +61,7 @@ class Slot:
 
     def beside(self, segment: Segment, edges: Array, rightward: bool) -> Bound:
         """Binds the spans that start, or end, at the edges of partial matches."""
-        found = []
+        found: list[Bound] = []
         for bindable in self.bindables(segment):
             layer = bindable.layer
             matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)

@@ -187,7 +187,7 @@ class _Parser:
     def _slot(self, problem: str) -> Variable | Entity:
         self.peek()
         start = self._at
-        element, *_ = (self.peek() and self._element()) or [None]
+        element = next(iter(self._element()), None) if self.peek() else None
         if not isinstance(element, Variable | Entity):
             self.fail(problem, start)
         return element
