@@ -1,5 +1,7 @@
 """Which names are one entity, and the types that documents give them."""
 
+import csv
+
 import pytest
 from small_inputs import found, write_dump
 
@@ -91,6 +93,14 @@ def test_a_taggers_spans_are_mentions_and_its_labels_are_types(build):
     )
     assert found(index, "sell $x:goods") == {"pine tar", "rope"}
     assert found(index, "$x:ORG") == {"Lumex"}
+
+
+@pytest.mark.parametrize("name", ["=sum(A1)", "<script>", "[bold]Pell"])
+def test_a_name_that_looks_like_code_stays_text(build, cli, name):
+    index = build([Document(f"we saw {name} there.", links=[Link(7, 7 + len(name))])])
+    assert found(index, "saw $x there") == {name}
+    [_, [cell, *_]] = csv.reader(cli("query", index.path, "saw $x").stdout.splitlines())
+    assert cell.endswith(name) and not cell.startswith("=")
 
 
 def test_an_unknown_entity_is_named_with_the_nearest(build):

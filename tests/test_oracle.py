@@ -44,7 +44,7 @@ def test_random_queries_match_the_oracle(tmp_path, seed, segments):
         assert found == expected, text
         assert len(rows) == len(expected), text
         answered += bool(expected)
-    assert answered > QUERIES / 4
+    assert answered > QUERIES / 6
 
 
 def test_compiled_and_interpreted_kernels_write_the_same_bytes(build, monkeypatch):

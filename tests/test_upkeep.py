@@ -1,5 +1,7 @@
 """Adding, replacing, skipping and removing documents."""
 
+import bz2
+import gzip
 import json
 import tempfile
 from pathlib import Path
@@ -115,6 +117,15 @@ def test_a_broken_line_stops_the_run_unless_it_is_skipped(build, cli, tmp_path):
     done = cli("index", index.path, source, "--skip-bad")
     assert done.code == 0 and "2 documents added" in done.stderr and "Skipped 1" in done.stderr
     assert found(index, "saw $x") == {"Korva", "Pell", "Tyr"}
+
+
+@pytest.mark.parametrize(("name", "packer"), [("a.jsonl.gz", gzip), ("a.jsonl.bz2", bz2)])
+def test_a_cut_archive_is_named_and_changes_nothing(build, cli, tmp_path, name, packer):
+    index, source = build([{"text": "We saw Korva."}]), sightings(tmp_path / name, *range(500))
+    packed, before = packer.compress(source.read_bytes()), files_in(index.path)
+    source.write_bytes(packed[: len(packed) // 2])
+    done = cli("index", index.path, source)
+    assert done.code == 1 and name in done.stderr and files_in(index.path) == before
 
 
 def test_remove_by_url_file_and_folder(build, cli, tmp_path):

@@ -19,7 +19,7 @@ _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 _LOOKAHEAD = "     "  # lets the scanner peek past the last token with no bounds check
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S, _LINE_BREAK = ord("s"), ord("\n")
-_PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n"}
+_PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
 @dataclass(frozen=True)
