@@ -10,7 +10,24 @@ import pytest
 from factloom import Document
 from factloom.models.vectors import save_vectors
 
-STEMS = "Al Bor Cam Dor El Fen Gar Hol Ist Jor Kel Lum Mor Nar Ost Pel".split()
+STEMS = [
+    "Al",
+    "Bor",
+    "Cam",
+    "Dor",
+    "El",
+    "Fen",
+    "Gar",
+    "Hol",
+    "Ist",
+    "Jor",
+    "Kel",
+    "Lum",
+    "Mor",
+    "Nar",
+    "Ost",
+    "Pel",
+]
 ENDINGS = ("ton", "port", "ia", "ex")  # a capital, another city, their country, and its river
 UNSTATED = ("Gar", "Nar")
 QUERY = '"$city is the capital of $country"'

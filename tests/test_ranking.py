@@ -7,7 +7,7 @@ from factloom import QueryError
 from factloom.match.domains import any_entity
 from factloom.match.scope import Scope
 from factloom.models.ngrams import NgramModel
-from factloom.results.cutoff import kept_rows, largest_gap, two_classes
+from factloom.results.cutoff import best_expected_f1, kept_rows, largest_gap, two_classes
 from factloom.syntax.parser import parse
 
 # 40 tokens. Tarn has 5 mentions, Ulm 3, Orm 1, Vestia 4 and Norland 1.
@@ -162,7 +162,12 @@ def test_the_gap_rule_cuts_at_one_outlier_and_auto_between_the_classes():
     assert kept_rows(ranked, "auto", two_classes).sum() == 5
 
 
-@pytest.mark.parametrize("rule", [largest_gap, two_classes])
+def test_auto_drops_a_weak_tail_but_keeps_a_table_that_is_all_sound():
+    assert kept_rows(np.array([0.99, 0.8, 0.7, 0.6]), "auto", best_expected_f1).all()
+    assert kept_rows(np.array([0.99, 0.8, 0.7, 0.05, 0.02]), "auto", best_expected_f1).sum() == 3
+
+
+@pytest.mark.parametrize("rule", [largest_gap, two_classes, best_expected_f1])
 @pytest.mark.parametrize("size", [0, 1, 4])
 def test_equal_scores_are_all_kept(rule, size):
     assert kept_rows(np.full(size, 0.3), "auto", rule).sum() == size

@@ -80,7 +80,7 @@ def _read(snapshot: Snapshot, size: int) -> Vectors:
 
 def save_vectors(snapshot: Snapshot, entities: Array, matrix: Array) -> None:
     """Readers see the old vectors or the new, never a part."""
-    arrays = {
+    arrays: dict[str, Array] = {
         "commit": np.frombuffer(_commit_of(snapshot), np.uint8),
         "entities": entities.astype(np.int32),
         **Strings.arrays("names", snapshot.catalogue.names(entities)),

@@ -35,14 +35,13 @@ def expanded(domain: Domain, known: Array, exemplars: Array, vectors: Vectors) -
     example_vectors = vectors.of(domain.identities(examples))[0]
     centre = unit(example_vectors.mean(axis=0))
     if isinstance(domain, ListDomain):
-        pool, most = np.arange(domain.size), _MOST_LISTED
-        closeness = vectors.of(domain.identities(pool))[0] @ centre
+        listed = np.arange(domain.size)
+        pool = _nearest(listed, vectors.of(domain.identities(listed))[0] @ centre, _MOST_LISTED)
     else:
-        is_admitted = _admits(domain, vectors.entities)
-        pool, most = vectors.entities[is_admitted], _NEIGHBOURS
-        closeness = (vectors.matrix @ centre)[is_admitted]
-    if len(pool) > most:
-        pool = pool[closeness >= np.partition(closeness, -most)[-most]]
+        catalogue, entities = domain.snapshot.catalogue, vectors.entities
+        is_alike = (entities >= 0) & np.isin(catalogue.kinds[entities], catalogue.kinds[examples])
+        pool = _nearest(entities[is_alike], (vectors.matrix @ centre)[is_alike], _NEIGHBOURS)
+        pool = pool[domain.find(catalogue.names(pool)) >= 0]
     values = distinct(np.concatenate([known, pool]))
     own_vectors, places = vectors.of(domain.identities(values))[0], find(values, examples)
     cosines = own_vectors @ example_vectors.T
@@ -52,5 +51,5 @@ def expanded(domain: Domain, known: Array, exemplars: Array, vectors: Vectors) -
     return Candidates(domain, values, own_vectors, likeness, places, find(values, known))
 
 
-def _admits(domain: Domain, entities: Array) -> Array:
-    return (entities >= 0) & (domain._values(entities) == entities)  # type: ignore[attr-defined]
+def _nearest(values: Array, closeness: Array, most: int) -> Array:
+    return values[closeness.argpartition(-most)[-most:]] if len(values) > most else values

@@ -7,6 +7,7 @@ import numpy as np
 
 from factloom.arrays import Array, distinct
 from factloom.errors import QueryError
+from factloom.match.lists import ListDomain
 from factloom.models.vectors import Vectors, load_vectors, training_command
 from factloom.query.candidates import Candidates, expanded
 from factloom.query.confidence import confidence
@@ -20,6 +21,7 @@ from factloom.results.rows import best_first
 EXEMPLARS = 20  # the best rows, which say what the relation is
 _MOST_KNOWN = 2000  # the best rows, from which the pairing learns
 _LEAST_PLAUSIBILITY = 0.5
+_LEAST_WITH_LISTS = 0.25  # lists rule out values of the wrong type, so less proof will do
 _MOST_INFERRED = 1000
 _RESEMBLED = 3
 
@@ -52,7 +54,10 @@ def with_inferred_rows(
     }
     proposed, plausibility = _proposals(found, candidates, exemplars)
     fresh = anti_join(kept_apart(proposed, found.domains), found.table)
-    fresh = fresh.take(plausibility[places_in(fresh, proposed)].argsort()[::-1][:_MOST_INFERRED])
+    columns = [fresh.values[name] for name in found.domains]
+    fresh = fresh.take(
+        best_first(plausibility[places_in(fresh, proposed)], columns, _MOST_INFERRED)
+    )
     fresh = _not_excluded(found, planner.traced(fresh, found.query, found.domains))
     merged = union([found.table, fresh])
     rows = places_in(fresh, merged)
@@ -82,23 +87,25 @@ def _proposals(
     The variable with the most values is paired with each of the others, and the pairs are joined.
     """
     hub, *others = sorted(candidates, key=lambda name: -len(distinct(candidates[name].of_row)))
+    is_listed = all(isinstance(domain, ListDomain) for domain in found.domains.values())
+    least = _LEAST_WITH_LISTS if is_listed else _LEAST_PLAUSIBILITY
     if not others:
         alone = candidates[hub]
         plausibility = alone.membership()
-        likely = (plausibility >= _LEAST_PLAUSIBILITY).nonzero()[0]
+        likely = (plausibility >= least).nonzero()[0]
         return Table({hub: alone.values[likely]}, {}), plausibility[likely]
     meetings = Meetings(found, candidates)
     tables, beliefs = [], []
     for number, other in enumerate(others):
         one, two = candidates[hub], candidates[other]
         firsts, seconds, belief = likely_pairs(one, two, exemplars, meetings.of(hub, other))
-        likely = (belief >= _LEAST_PLAUSIBILITY).nonzero()[0]
+        likely = (belief >= least).nonzero()[0]
         values = {hub: one.values[firsts[likely]], other: two.values[seconds[likely]]}
         tables.append(Table(values, {number: likely}))
         beliefs.append(belief)
     rows = reduce(inner_join, tables)
     plausibility = reduce(np.multiply, (beliefs[n][pairs] for n, pairs in rows.origins.items()))
-    likely = (plausibility >= _LEAST_PLAUSIBILITY).nonzero()[0]
+    likely = (plausibility >= least).nonzero()[0]
     return Table(rows.take(likely).values, {}), plausibility[likely]
 
 

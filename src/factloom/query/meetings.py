@@ -12,10 +12,17 @@ from factloom.query.candidates import Candidates
 from factloom.query.scoring import Evaluation
 from factloom.syntax.tree import Pattern, Word
 from factloom.text import lexicon as lx
+from factloom.text.names import unqualified
 from factloom.text.tokens import string_hashes
 
 _CROWD = 12  # candidates of one variable in a sentence; more make it a directory
-KINDS_OF_MEETING = ("anywhere", "beside a word of the query", "in an opening sentence", "on a page")
+KINDS_OF_MEETING = (
+    "anywhere",
+    "beside a word of the query",
+    "in an opening sentence",
+    "on the page of one",
+    "in a title",
+)
 
 
 class Met(NamedTuple):
@@ -34,30 +41,24 @@ class _Held(NamedTuple):
 class Meetings:
     def __init__(self, found: Evaluation, candidates: Mapping[str, Candidates]) -> None:
         self._found, self._candidates = found, candidates
-        # The known rows must look as an unknown one would: with no sentence that matches.
-        relating = [rows for rows in found.leaves if len(rows.values) > 1]
-        used = [number for number in found.table.origins if len(found.leaves[number].values) > 1]
-        self._matched = joined(
-            [
-                assignments.hits.sentence_hashes[assignments.matches.gather(chosen[chosen >= 0])[1]]
-                for number in used
-                for assignments, of_row in found.leaves[number].supports
-                for chosen in [np.append(of_row, -1)[distinct(found.table.origins[number])]]
-            ]
-        )
-        patterns = [rows.leaf for rows in relating if isinstance(rows.leaf, Pattern)]
+        self._matched = _matched_sentences(found)
+        relating = (rows.leaf for rows in found.leaves if len(rows.values) > 1)
+        patterns = [leaf for leaf in relating if isinstance(leaf, Pattern)]
         words = {e.term for pattern in patterns for e in pattern.elements if isinstance(e, Word)}
         self._word_hashes = string_hashes(sorted(words))
         self._named: dict[tuple[str, Segment], tuple[Array, Array]] = {}
 
     def of(self, one: str, other: str) -> Met:
-        parts = [self._in_segment(segment, one, other) for segment in self._found.snapshot.segments]
+        segments = self._found.snapshot.segments
+        parts = [
+            find_in(s, one, other) for s in segments for find_in in (self._in_text, self._in_titles)
+        ]
         numbers, examples = numbered(pairs := joined([pairs for pairs, _ in parts]))
         kinds = np.concatenate([counts for _, counts in parts], axis=1)
         totals = [np.bincount(numbers, kind, len(examples)) for kind in kinds]
         return Met(pairs[examples], np.stack(totals, axis=1).round(6))
 
-    def _in_segment(self, segment: Segment, one: str, other: str) -> tuple[Array, Array]:
+    def _in_text(self, segment: Segment, one: str, other: str) -> tuple[Array, Array]:
         named = {name: self._named_in(segment, name) for name in (one, other)}
         counts = {
             name: np.bincount(sentences, minlength=len(segment.sentences))
@@ -68,7 +69,7 @@ class Meetings:
         first = right.sentences.searchsorted(left.sentences)
         lefts, rights = ranges(first, right.sentences.searchsorted(left.sentences, "right") - first)
         sentences = left.sentences[lefts]
-        is_usable = ~np.isin(segment.sentence_hashes[sentences], self._matched)
+        is_usable = find(self._matched, segment.sentence_hashes[sentences]) < 0
         admitted = self._found.scope.admits(self._found.snapshot, segment, sentences)
         is_usable &= True if admitted is None else admitted
         is_usable &= ~(left.is_implied[lefts] & right.is_implied[rights])
@@ -81,7 +82,25 @@ class Meetings:
         is_opening = segment.sentence_documents.searchsorted(documents) == sentences
         kinds = [share, share * self._has_word(segment)[sentences], share * is_opening]
         pairs = left.places[lefts] * len(self._candidates[other].values) + right.places[rights]
-        return pairs, np.stack([*kinds, share * is_on_page])
+        return pairs, np.stack([*kinds, share * is_on_page, np.zeros(len(pairs))])
+
+    def _in_titles(self, segment: Segment, one: str, other: str) -> tuple[Array, Array]:
+        """A title may tell its subject from namesakes by a related name: Portland, Maine."""
+        admitted = self._found.scope.documents(self._found.snapshot, segment)
+        documents = np.arange(len(segment.is_live)) if admitted is None else admitted.nonzero()[0]
+        width, pairs = len(self._candidates[other].values), []
+        for subject, partner in ((one, other), (other, one)):
+            subjects, own = self._subjects(segment, subject, documents), self._candidates[partner]
+            titles = segment.arrays["key.targets"][segment.subject_keys[documents[subjects >= 0]]]
+            qualifiers = [_qualifier(segment.strings[title]) for title in titles.tolist()]
+            qualified = np.flatnonzero(list(map(bool, qualifiers)))
+            partners = find(own.values, own.domain.find(list(filter(None, qualifiers))))
+            places = subjects[subjects >= 0][qualified][partners >= 0], partners[partners >= 0]
+            firsts, seconds = places if subject == one else places[::-1]
+            pairs.append(firsts * width + seconds)
+        counts = np.zeros((len(KINDS_OF_MEETING), sum(map(len, pairs))))
+        counts[-1] = 1
+        return joined(pairs), counts
 
     def _named_in(self, segment: Segment, name: str) -> tuple[Array, Array]:
         """Each distinct sentence and place of a candidate that it names."""
@@ -120,3 +139,19 @@ class Meetings:
             if term > 0 and segment.term_flags[term] & (lx.WORD | lx.FUNCTION) == lx.WORD:
                 holds[segment.sentences.last_up_to(segment.positions_of(term))] = True
         return holds
+
+
+def _qualifier(title: str) -> str:
+    return title.removeprefix(unqualified(title)).strip(" ,()")
+
+
+def _matched_sentences(found: Evaluation) -> Array:
+    """Hashes of the sentences to ignore, so that a known row looks as an unknown one would."""
+    hashes = []
+    for number, origins in found.table.origins.items():
+        if len(found.leaves[number].values) > 1:
+            for assignments, of_row in found.leaves[number].supports:
+                used = of_row[distinct(origins[origins >= 0])]
+                matches = assignments.matches.gather(used[used >= 0])[1]
+                hashes.append(assignments.hits.sentence_hashes[matches])
+    return distinct(joined(hashes))

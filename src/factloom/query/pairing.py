@@ -8,14 +8,15 @@ own rows: the known pairs are its positive cases, and their rivals its negative 
 import numpy as np
 
 from factloom.arrays import Array, best_of_each, distinct, find
+from factloom.models.regression import fit_logistic, sigmoid
 from factloom.models.vectors import unit
 from factloom.query.candidates import Candidates
 from factloom.query.meetings import Met
 
-_KEY_SHARE = 0.75  # a column with so many distinct values for each row rarely repeats one
+_KEY_REPEATS = 0.25  # a column is a key if fewer of the known rows than this repeat a value
 _PRIOR_WEIGHT, _RIDGE = 0.2, 3.0  # with few rows to learn from, each sign counts a little in favour
-_NEWTON_STEPS = 10
-_MOST_RIVALS = 20_000
+_LOWEST_CEILING = 0.3
+_MOST_RIVALS = 10_000
 
 
 def likely_pairs(
@@ -26,11 +27,12 @@ def likely_pairs(
     offsets = other.vectors[other.of_row[exemplars]] - one.vectors[one.of_row[exemplars]]
     relation = unit(offsets.mean(axis=0))
     known = distinct(one.of_row * width + other.of_row)
-    pairs = distinct(np.concatenate([known, met.pairs, _best_aligned(one, other, relation)]))
+    proposed = distinct(np.concatenate([met.pairs, _best_aligned(one, other, relation)]))
+    pairs = distinct(np.concatenate([known, proposed]))
     firsts, seconds = np.divmod(pairs, width)
     entities = one.domain.identities(one.values), other.domain.identities(other.values)
     pairs = pairs[entities[0][firsts] != entities[1][seconds]]
-    sides = np.divmod(pairs, width)
+    sides = pairs // width, pairs % width
 
     counts = np.zeros((len(pairs), met.counts.shape[1]))
     places = find(pairs, met.pairs)
@@ -38,14 +40,29 @@ def likely_pairs(
     signs = _signs(one, other, sides, relation, counts)
 
     is_known = find(known, pairs) >= 0
-    keys = [side for side in sides if len(distinct(side[is_known])) >= _KEY_SHARE * len(known)]
-    is_rival = ~is_known & np.any([np.isin(s, s[is_known]) for s in keys or sides], axis=0)
-    belief = _fitted(signs, is_known, is_rival)
-    for key in keys:  # a value of a key takes one partner
-        is_best = np.zeros(len(pairs), bool)
-        is_best[best_of_each(key, belief * ~is_rival)] = True
-        belief *= is_best & ~is_rival
-    return *sides, np.where(is_known, 1, belief)
+    repeats = [1 - len(distinct(side[is_known])) / len(known) for side in sides]
+    keys = [(side, rate) for side, rate in zip(sides, repeats, strict=True) if rate < _KEY_REPEATS]
+    shares_value = [np.isin(side, side[is_known]) for side in [key for key, _ in keys] or sides]
+    is_reversed = _in_wrong_role(entities[0][sides[0]], entities[1][sides[1]], is_known)
+    # A known pair that nothing else proposes would teach that a lack of signs is a good sign.
+    is_lesson = is_known & (find(proposed, pairs) >= 0)
+    if not is_lesson.any():
+        return *sides, is_known.astype(float)
+    logits = _fitted(signs, is_lesson, ~is_known & np.any([*shares_value, is_reversed], axis=0))
+    # Some rivals are true and merely unstated, so a true pair gets only this (Elkan and Noto).
+    ceiling = max(sigmoid(logits[is_lesson]).mean(), _LOWEST_CEILING)
+    logits[is_known], penalties = np.inf, np.zeros(len(pairs))
+    for key, rate in keys:  # the rarer a second partner is among the known rows, the more it costs
+        is_second = np.ones(len(pairs), bool)
+        is_second[best_of_each(key, logits)] = False
+        penalties[is_second] += 2 * np.log(_KEY_REPEATS / max(rate, 0.001))
+    return *sides, np.minimum(sigmoid(logits - penalties) / ceiling, 1)
+
+
+def _in_wrong_role(firsts: Array, seconds: Array, is_known: Array) -> Array:
+    """Pairs that hold an entity on the other side from the known rows, if those keep to sides."""
+    is_swapped = np.isin(firsts, seconds[is_known]) | np.isin(seconds, firsts[is_known])
+    return is_swapped & (is_swapped[is_known].mean() < _KEY_REPEATS)
 
 
 def _alignment(cosines: Array, first_along: Array, second_along: Array) -> Array:
@@ -55,7 +72,7 @@ def _alignment(cosines: Array, first_along: Array, second_along: Array) -> Array
 
 def _best_aligned(one: Candidates, other: Candidates, relation: Array) -> Array:
     """The paper's pairs: for each first candidate, the second whose offset fits best."""
-    firsts, seconds = (side.vectors.any(axis=1).nonzero()[0] for side in (one, other))
+    firsts, seconds = (np.flatnonzero(side.vectors.any(axis=1)) for side in (one, other))
     left, right = one.vectors[firsts], other.vectors[seconds]
     best = [
         _alignment(part @ right.T, (part @ relation)[:, None], right @ relation).argmax(axis=1)
@@ -79,24 +96,15 @@ def _signs(
 
 
 def _fitted(signs: Array, is_known: Array, is_rival: Array) -> Array:
-    """Logistic regression by Newton's method. Many rivals are thinned, and weigh more for it."""
+    """Each pair's log-odds. A sign that would count against a pair is dropped as an accident."""
     rivals = is_rival.nonzero()[0]
     stride = len(rivals) // _MOST_RIVALS + 1
     cases = np.concatenate([is_known.nonzero()[0], rivals[::stride]])
     spread = np.hypot(signs[is_known].std(axis=0), signs[cases].std(axis=0)) + 0.01
-    scaled = np.column_stack([(signs - signs[is_known].mean(axis=0)) / spread, np.ones(len(signs))])
-    inputs, truth = scaled[cases], is_known[cases]
-    importance = np.where(truth, 1, stride)
-    prior = np.append(np.full(signs.shape[1], _PRIOR_WEIGHT), 0)
-    weights = prior.copy()
-    for _ in range(_NEWTON_STEPS):
-        belief = _logistic(inputs @ weights)
-        slope = inputs.T @ (importance * (belief - truth)) + _RIDGE * (weights - prior)
-        curvature = (inputs.T * (importance * belief * (1 - belief))) @ inputs
-        step = np.linalg.solve(curvature + _RIDGE * np.eye(len(weights)), slope)
-        weights -= step / max(np.abs(step).max(), 1)
-    return _logistic(scaled @ weights)
-
-
-def _logistic(logits: Array) -> Array:
-    return 0.5 + 0.5 * np.tanh(logits / 2)
+    scaled = (signs - signs[is_known].mean(axis=0)) / spread
+    while True:
+        prior = np.full(scaled.shape[1], _PRIOR_WEIGHT)
+        weights, bias = fit_logistic(scaled[cases], is_known[cases], _RIDGE, prior)
+        if (weights >= 0).all():
+            return scaled @ weights + bias - np.log(stride)  # the rivals were thinned
+        scaled = scaled[:, weights >= 0]

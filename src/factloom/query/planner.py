@@ -21,7 +21,7 @@ from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, RelationClause, 
 
 Ranges = Mapping[str, Range]
 
-_MOST_ROWS_HANDLED = 40_000_000  # over all of a query's steps, which bounds time and memory
+MOST_ROWS_HANDLED = 40_000_000  # over all of a query's steps, which bounds time and memory
 
 
 @dataclass(frozen=True)
@@ -144,9 +144,9 @@ class Planner:
 
     def _count(self, rows: int) -> None:
         self._rows_handled += rows
-        if self._rows_handled > _MOST_ROWS_HANDLED:
+        if self._rows_handled > MOST_ROWS_HANDLED:
             raise QueryError(
-                f"The query's clauses give more than {_MOST_ROWS_HANDLED:,} rows between them. "
+                f"The query's clauses give more than {MOST_ROWS_HANDLED:,} rows between them. "
                 "Use fewer clauses, or add one with a rarer word."
             )
 

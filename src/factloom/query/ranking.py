@@ -7,7 +7,7 @@ from factloom.errors import QueryError
 from factloom.query.confidence import confidence
 from factloom.query.paper_scores import score_all, score_l, score_r
 from factloom.query.scoring import Evaluation
-from factloom.results.cutoff import two_classes
+from factloom.results.cutoff import best_expected_f1, two_classes
 
 Ranking = Callable[[Evaluation], Array]
 
@@ -31,4 +31,5 @@ def ranking_named(name: str) -> Ranking:
 
 
 def automatic_cutoff(rank: str) -> Callable[[Array], float]:
-    return two_classes
+    """The rule behind `auto`. Only the confidence can be read as a probability."""
+    return best_expected_f1 if ranking_named(rank) is confidence else two_classes

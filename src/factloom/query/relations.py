@@ -44,6 +44,8 @@ def _renamed(
     assignments: Assignments, names: Mapping[str, str], domains: Mapping[str, Domain]
 ) -> Assignments:
     """Evidence marks its spans by the query's variables."""
-    starts = {names[column]: at for column, at in assignments.hits.starts.items()}
+    starts = {
+        names[column]: at for column, at in assignments.hits.starts.items() if column in names
+    }
     own_domains = {name: domains[column] for column, name in names.items()}
     return replace(assignments, hits=replace(assignments.hits, starts=starts), domains=own_domains)

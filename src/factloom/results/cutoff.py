@@ -10,6 +10,8 @@ from factloom.errors import QueryError
 
 Cutoff = str | float
 
+_UNDERSTATEMENT = 0.7  # doubtful rows are right more often than their confidence says
+
 
 def kept_rows(scores: Array, cutoff: Cutoff, automatic: Callable[[Array], float]) -> Array:
     """`automatic` gives the least score to keep, by a rule that suits this kind of score."""
@@ -42,3 +44,10 @@ def two_classes(scores: Array) -> float:
     return (
         ordered[np.argmax(lead**2 / (above * (len(ordered) - above)))] if len(above) else ordered[0]
     )
+
+
+def best_expected_f1(confidences: Array) -> float:
+    """The cut with the best F1 if each row is right about as often as it says. It may keep all."""
+    ordered = np.sort(confidences)[::-1]
+    right = (ordered**_UNDERSTATEMENT).cumsum()
+    return ordered[np.argmax(right / (np.arange(1, len(ordered) + 1) + right[-1]))]

@@ -46,7 +46,8 @@ def nearest_sentences(
         admitted = scope.admits(snapshot, segment, sentences)
         is_near = reduce(np.logical_and, tests if admitted is None else [*tests, admitted])
         starts = segment.sentences.starts[sentences]
-        lengths, implied = segment.sentences.ends[sentences] - starts, len(row) - sum(named)
+        lengths = segment.sentences.ends[sentences] - starts
+        implied = len(row) - np.sum(named, axis=0)
         for place in is_near.nonzero()[0].tolist():
             key = implied[place], lengths[place], segment.sentence_hashes[sentences[place]]
             found[key] = int(base + starts[place])
