@@ -6,6 +6,7 @@ relation = index.learn([("Canada", "Ottawa"), ("China", "Beijing")], ["country",
 """
 
 from factloom.api.index import Index, build, open
+from factloom.api.relation import Relation
 from factloom.errors import FactloomError, IndexFileError, InputError, LearningError, QueryError
 from factloom.results.evidence import Evidence
 from factloom.results.rows import Row, Rows
@@ -21,6 +22,7 @@ __all__ = [
     "LearningError",
     "Link",
     "QueryError",
+    "Relation",
     "Row",
     "Rows",
     "build",

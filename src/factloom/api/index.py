@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from factloom.api.arguments import PathLike
+from factloom.api.arguments import PathLike, TypeList, Where
+from factloom.api.learning import is_relation
 from factloom.api.querying import Querying
+from factloom.api.relation import Relation
 from factloom.errors import InputError, QueryError
 from factloom.progress import Progress, silent
+from factloom.results.explanation import Explanation
 from factloom.sources.document import Document, FieldNames
 
 if TYPE_CHECKING:
@@ -59,6 +62,23 @@ class Index(Querying):
     """Safe to share between threads. Each call sees the latest commit."""
 
     changes: "Changes | None" = None  # what the `build` that returned this index did
+
+    def why(
+        self,
+        source: Relation | PathLike,
+        values: Sequence[str],
+        *,
+        types: Mapping[str, TypeList] | None = None,
+        relations: Mapping[str, Relation | PathLike] | None = None,
+        where: Where = (),
+        tables: bool = True,
+    ) -> Explanation:
+        """Explains a row of a query or a relation: its score, or the step that lost it."""
+        if isinstance(source, str) and not is_relation(source):
+            return self.why_query(
+                source, values, types=types, relations=relations, where=where, tables=tables
+            )
+        return self.why_relation(source, values, where=where, tables=tables)
 
     def document(self, document_id: str) -> Document:
         """The stored document that `Evidence.document_id` names. Its table cells end its text."""

@@ -142,6 +142,7 @@ def _key_arrays(analysis: Analysis) -> dict[str, Array]:
         "string.exact_hashes": keys.exact_hashes,
         "string.name_hashes": keys.name_hashes,
         "string.is_shouted": np.fromiter(map(str.isupper, keys.strings), bool, len(keys.strings)),
+        "string.has_article": np.array([string[:4] == "The " for string in keys.strings], bool),
         **Strings.arrays("string", keys.strings),
         "labelled.documents": np.array(labels.documents, np.int32),
         "labelled.keys": np.array(labels.keys, np.int32),

@@ -31,6 +31,7 @@ class KeyTable(NamedTuple):
     names: Array  # the surface, up to case, accents and punctuation
     targets: Array
     target_names: Array
+    has_article: Array  # its target starts with The
     referents: Array
     lower_counts: Array  # how often the first word of an OPENER occurs in lower case
     redirects: Array  # by spelling: the page that a title leads to, itself by default
@@ -69,6 +70,7 @@ def gather_keys(segments: Sequence[Segment], live: Sequence[Array]) -> KeyTable:
         loose[surfaces],
         exact[targets],
         loose[targets],
+        np.append(column("string.has_article"), False).astype(bool)[targets],
         renumbered("key.referents", key_offsets),
         _opener_lower_counts(segments, live),
         redirects,
@@ -148,7 +150,9 @@ def _elect_pages(keys: KeyTable, pages: Array, has_page: Array, plain_uses: Arra
     candidates = np.concatenate([pages[has_page], pages[is_anchor]])
     ballot, examples = numbered(packed([names, candidates]))
     votes = np.bincount(ballot, np.concatenate([keys.counts[has_page], keys.counts[is_anchor]]))
-    is_own_title = np.bincount(ballot[: has_page.sum()], minlength=len(examples)) > 0
+    # The title The American has no more claim on the name American than a link would have.
+    titled = ballot[: has_page.sum()][~keys.has_article[has_page]]
+    is_own_title = np.bincount(titled, minlength=len(examples)) > 0
     names, candidates = names[examples], candidates[examples]
     stands = (is_own_title | (votes >= _LEAST_ANCHOR_SHARE * plain_uses[names])).nonzero()[0]
     merits = votes[stands], is_own_title[stands], candidates[stands]

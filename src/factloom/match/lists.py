@@ -28,6 +28,8 @@ from factloom.text.names import name_hashes
 
 Entries = tuple[tuple[str, ...], ...]  # each entity's spellings, with the one to show first
 
+_LEAST_ARTICLE_SHARE = 0.3
+
 
 def list_domain(snapshot: Snapshot, entries: Entries) -> "ListDomain":
     return snapshot.cached(entries, lambda: ListDomain(snapshot, entries))
@@ -61,6 +63,14 @@ class ListDomain(Domain):
             snapshot.catalogue.find(self._spellings, any_case=False),
             snapshot.catalogue.find(self._spellings),
         )
+        # The film The American is not every American, though names drop their article.
+        written = np.bincount(
+            joined([hits.phrases for hits in self._hits.values()]), minlength=len(entities)
+        )
+        has_article = np.array([spelling[:4].lower() == "the " for spelling in self._spellings])
+        entities[
+            has_article & (written < _LEAST_ARTICLE_SHARE * snapshot.catalogue.counts[entities])
+        ] = -1
         self._by_entity = self._table(entities)
         known = (entities >= 0).nonzero()[0][::-1]
         self._identities = -1 - (name_hashes(self._shown) >> 1)

@@ -20,7 +20,7 @@ _RECORD_BATCH = 20_000
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*$)")
 
 
-def _spreadsheet_text(value: Any) -> Any:
+def spreadsheet_text(value: Any) -> Any:
     """A spreadsheet would run text that opens like a formula; an apostrophe keeps it text."""
     if isinstance(value, bool):
         return "true" if value else "false"
@@ -34,8 +34,8 @@ def _write_delimited(separator: str, rows: Rows, stream: BinaryIO) -> None:
     text = io.TextIOWrapper(stream, encoding="utf-8", newline="")
     try:
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-        writer.writerow(map(_spreadsheet_text, rows.columns))
-        writer.writerows(map(_spreadsheet_text, row.cells()) for row in rows)
+        writer.writerow(map(spreadsheet_text, rows.columns))
+        writer.writerows(map(spreadsheet_text, row.cells()) for row in rows)
     finally:
         text.detach()
 

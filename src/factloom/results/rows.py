@@ -61,14 +61,15 @@ class Rows(Sequence["Row"]):
         findings: Findings,
         is_kept: Array,
         *,
-        all: bool = False,
+        all: bool | Array = False,
         limit: int | None = None,
         evidence: int = EVIDENCE_KEPT,
     ) -> None:
+        """`all` shows the rows that are not kept: every one, or those that it marks."""
         self.findings, self.is_kept, self.evidence_limit = findings, is_kept, max(evidence, 1)
-        shown = np.arange(len(is_kept)) if all else is_kept.nonzero()[0]
+        shown = (is_kept | all).nonzero()[0]
         self.total, self.order = len(shown), findings.best_first(shown, limit)
-        self.below_cutoff = len(is_kept) - int(np.count_nonzero(is_kept))
+        self.below_cutoff = len(is_kept) - len(shown)
         self.notes = findings.notes
         self.value_columns = list(findings.headers or findings.domains)
         self.own_columns = {name: unused_name(name, self.value_columns) for name in OWN_COLUMNS}

@@ -1,0 +1,1 @@
+"""Learning a relation from seeds: contexts, the graph, the methods, and relation files."""

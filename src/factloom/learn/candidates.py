@@ -1,0 +1,128 @@
+"""The tuples that occur together at all, and what is known of each before any pattern is read."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from factloom.arrays import Array, best_of_each, joined, lookup, mixed, numbered, packed, run_starts
+from factloom.learn.columns import Values
+from factloom.learn.negation import is_negated
+from factloom.learn.occurrences import Occurrences
+from factloom.mentions import kinds
+
+_NEVER = np.iinfo(np.int64).max
+_FEATURES_OF_A_COLUMN = (
+    "share of {}",
+    "on the page of {}",
+    "first on the page of {}",
+    "early on the page of {}",
+)
+
+
+def feature_names(variables: Sequence[str]) -> list[str]:
+    by_column = (
+        name.format(f"${variable}") for variable in variables for name in _FEATURES_OF_A_COLUMN
+    )
+    return ["sentences", *by_column]
+
+
+class Candidates:
+    """Tuples are numbered in the order of their values, and occurrences as in `found`."""
+
+    def __init__(
+        self, found: Sequence[Occurrences], columns: Sequence[Values], extra: Array
+    ) -> None:
+        """`extra` has a row of values for each tuple to include whether or not it occurs."""
+        self.found = [o.take(~is_negated(o.segment, o.starts[:, -1])) for o in found]
+        values = np.concatenate([extra, *(occurrences.values for occurrences in self.found)])
+        keys = packed(list(values.T))
+        numbers, examples = numbered(keys)
+        self.tuples: Array = values[examples]
+        self.extra, self.tuple_of_occurrence = numbers[: len(extra)], numbers[len(extra) :]
+        self.sentence_of_occurrence = self.each(lambda o: o.segment.sentence_hashes[o.sentences])
+        self.memberships = np.stack(
+            [c.membership_of(v) for c, v in zip(columns, self.tuples.T, strict=True)]
+        )
+        self.membership = self.memberships.prod(axis=0)
+
+        # A statement is a tuple in one sentence, however often the sentence is copied.
+        self.statement_of_occurrence, examples = numbered(
+            mixed(self.tuple_of_occurrence, self.sentence_of_occurrence)
+        )
+        self.tuple_of_statement = self.tuple_of_occurrence[examples]
+        self.sentence_counts = np.bincount(self.tuple_of_statement, minlength=len(self))
+        self._subject_columns = self.each(
+            lambda o: np.full(len(o), -1 if o.arrangement.about is None else o.arrangement.about)
+        )
+        self._depths = self.each(_depths)
+        self.keys = [self._keys(column) for column in range(len(columns))]
+
+    def __len__(self) -> int:
+        return len(self.tuples)
+
+    def each(self, read: Callable[[Occurrences], Array]) -> Array:
+        """Something about every occurrence."""
+        return joined([read(occurrences) for occurrences in self.found])
+
+    def numbers_of(self, values: Array) -> Array:
+        """The number of each row of values, or -1."""
+        keys = packed(list(np.concatenate([self.tuples, values]).T))
+        return lookup(keys[: len(self)], np.arange(len(self)), keys[len(self) :], -1)
+
+    def _keys(self, column: int) -> Array:
+        """Numbers each tuple's value in a column, telling Portland, Maine from Portland, Oregon.
+
+        A tuple belongs to the namesake on whose page it is stated, else to the best known one.
+        """
+        values = self.tuples[:, column]
+        on_page = (self._subject_columns == column).nonzero()[0]
+        pages = self.each(_namesakes)[on_page]
+        first = best_of_each(self.tuple_of_occurrence[on_page], -self._depths[on_page], pages)
+        housed, pages = self.tuple_of_occurrence[on_page[first]], pages[first]
+        main = best_of_each(values[housed], self.sentence_counts[housed], pages)
+        homes = lookup(values[housed[main]], pages[main], values, 0)
+        homes[housed] = pages
+        return numbered(packed([values, numbered(homes)[0]]))[0]
+
+    def features(self) -> Array:
+        """By tuple, then as in `feature_names`: how strongly its values belong together."""
+        counts = self.sentence_counts
+        features = [np.log1p(counts)]
+        for column, keys in enumerate(self.keys):
+            totals = np.bincount(keys, counts * self.membership)[keys]
+            on_page = (self._subject_columns == column).nonzero()[0]
+            depths = np.full(len(self), _NEVER)
+            np.minimum.at(depths, self.tuple_of_occurrence[on_page], self._depths[on_page])
+            is_on_page = depths < _NEVER
+            order = np.lexsort((depths, keys))
+            weights = self.membership[order]
+            ahead = weights.cumsum() - weights
+            ranks = np.empty(len(self))
+            ranks[order] = ahead - np.maximum.accumulate(ahead * run_starts(keys[order]))
+            features += [
+                np.log(np.minimum((counts + 0.1) / (totals + 1), 1)),
+                is_on_page,
+                is_on_page / (1 + ranks),
+                is_on_page / np.sqrt(1 + (depths >> 32)),
+            ]
+        return np.stack(features, axis=1)
+
+
+def _depths(occurrences: Occurrences) -> Array:
+    """How far into its document each is: sentences in the high half, then tokens."""
+    segment, sentences = occurrences.segment, occurrences.sentences
+    documents = segment.sentence_documents
+    into_sentence = occurrences.starts[:, 0] - segment.sentences.starts[sentences]
+    return (sentences - documents.searchsorted(documents[sentences])) << 32 | into_sentence
+
+
+def _namesakes(occurrences: Occurrences) -> Array:
+    """A hash of the page's title where that has a qualifier which its entity lacks; else 1."""
+    segment = occurrences.segment
+    keys = segment.subject_keys[segment.sentence_documents[occurrences.sentences]]
+    called, titled = (
+        segment.arrays["string.name_hashes"][segment.arrays[f"key.{n}"][keys]]
+        for n in ("surfaces", "targets")
+    )
+    is_titled = np.isin(segment.key_kinds[keys], (kinds.TITLE, kinds.PAGE))
+    return np.where(is_titled & (called != titled), titled, 1)

@@ -1,0 +1,91 @@
+"""A relation's columns within one index: their domains, and which values are of the right type."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from factloom.arrays import Array, distinct, lookup
+from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
+from factloom.learn.relation import Column, Names, RelationModel
+from factloom.match.domains import Bindable, Domain, EntityDomain, any_entity, stored_domain
+from factloom.match.lists import Entries, list_domain
+from factloom.match.slots import Range
+from factloom.models.profiles import Profiles
+from factloom.models.types import LearnedType
+
+LEAST_MEMBERSHIP = 0.05  # values below this are not worth a row, even below the cut-off
+
+
+@dataclass(frozen=True)
+class Values:
+    """The values that a column may take, and how surely each is of its type."""
+
+    range: Range
+    membership: Array | None = None  # beside `range.allowed`
+
+    @classmethod
+    def typed(
+        cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array
+    ) -> "Values":
+        membership = np.where(np.isin(profiles.entities, sure), 1, learned.membership(profiles))
+        kept = membership >= LEAST_MEMBERSHIP
+        return cls(Range(domain, profiles.entities[kept]), membership[kept])
+
+    def membership_of(self, values: Array) -> Array:
+        if self.membership is None or self.range.allowed is None:
+            return np.ones(len(values))
+        return lookup(self.range.allowed, self.membership, values, 0.0)
+
+
+class _MergedDomain(EntityDomain):
+    """Names, of which the user has merged some."""
+
+    def keys_of(self, segment: Segment, bindable: Bindable, values: Array) -> Array:
+        return Domain.keys_of(self, segment, bindable, values)
+
+
+def column_domains(snapshot: Snapshot, model: RelationModel) -> list[Domain]:
+    return [_domain(snapshot, column, model.same) for column in model.columns]
+
+
+def _domain(snapshot: Snapshot, column: Column, same: tuple[Names, ...]) -> Domain:
+    if column.entries:
+        return list_domain(snapshot, _merged_entries(column.entries, same))
+    if column.type in ("", "name") and same:
+        return snapshot.cached(("same", same), lambda: _merged_names(snapshot, same))
+    # Another index may lack a label that this relation was learned with.
+    return stored_domain(snapshot, column.type) or any_entity(snapshot)
+
+
+def _merged_entries(entries: Entries, same: tuple[Names, ...]) -> Entries:
+    first_name = {name: group[0] for group in same for name in group}
+    merged = {group[0]: group for group in same}
+    return tuple((*merged[first_name[e[0]]], *e) if e[0] in first_name else e for e in entries)
+
+
+def _merged_names(snapshot: Snapshot, same: tuple[Names, ...]) -> Domain:
+    value_of_entity = np.arange(len(snapshot.catalogue), dtype=np.int32)
+    for group in same:
+        entities = snapshot.catalogue.find(group)
+        if len(entities := entities[entities >= 0]):
+            is_merged = np.isin(value_of_entity, value_of_entity[entities])
+            value_of_entity[is_merged] = value_of_entity[entities[0]]
+    return _MergedDomain(snapshot, value_of_entity)
+
+
+def find_rows(domains: Sequence[Domain], rows: Sequence[Names]) -> Array:
+    """One row of values for each row of names; -1 where a name is unknown."""
+    columns = [domain.find([row[n] for row in rows]) for n, domain in enumerate(domains)]
+    return np.stack(columns, axis=1).astype(np.int64)
+
+
+def known_tuples(domains: Sequence[Domain], rows: Sequence[Names]) -> Array:
+    """Those of the rows whose every name this index knows."""
+    values = find_rows(domains, rows)
+    return values[(values >= 0).all(axis=1)]
+
+
+def only(domain: Domain, values: Array) -> Range:
+    return Range(domain, distinct(values))

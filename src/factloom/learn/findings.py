@@ -1,0 +1,84 @@
+"""Runs one of a relation's patterns on the matcher, whether it was learned or written by hand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import NoReturn
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.errors import QueryError
+from factloom.index.snapshot import Snapshot
+from factloom.learn.negation import is_negated
+from factloom.match.matcher import Hits, Matcher
+from factloom.match.scope import Scope
+from factloom.match.slots import Range
+from factloom.query.answering import variable_domains
+from factloom.query.planner import Planner
+from factloom.results.support import Assignments, Support
+from factloom.syntax.tree import Pattern, Query, RelationClause, Word, bound_names
+from factloom.text import lexicon as lx
+
+
+@dataclass(frozen=True)
+class Found:
+    """The rows of one pattern."""
+
+    tuples: Array  # a row of values for each
+    supports: list[Support]  # the first one's sentences state the rows
+
+
+def run_pattern(
+    snapshot: Snapshot, query: Query, ranges: Mapping[str, Range], scope: Scope
+) -> Found:
+    if isinstance(query, Pattern) and set(bound_names(query)) == set(ranges):
+        hits = Matcher(snapshot, query, ranges, scope).run()
+        if not any(_is_negation(element) for element in query.elements):
+            hits = _affirmed(snapshot, hits)
+        found = Assignments.of(str(query), hits, list(ranges))
+        tuples = np.stack(list(found.values.values()), axis=1)
+        return Found(tuples.astype(np.int64), [Support(found, np.arange(len(found)))])
+    domains = variable_domains(snapshot, query, {}) | {n: r.domain for n, r in ranges.items()}
+    planner = Planner(snapshot, scope, _refuse_relation)
+    table = planner.run(query, domains)
+    table = table.take(
+        np.logical_and.reduce([r.admits(table.values[n]) for n, r in ranges.items()]).nonzero()[0]
+    )
+    supports = [
+        Support(replace(assignments, domains=domains), np.append(of_row, -1)[table.origins[leaf]])
+        for leaf in sorted(table.origins, key=lambda leaf: -len(planner.leaves[leaf].values))
+        for assignments, of_row in planner.leaves[leaf].supports
+    ]
+    return Found(
+        np.stack([table.values[name] for name in ranges], axis=1).astype(np.int64), supports
+    )
+
+
+def _refuse_relation(clause: RelationClause) -> NoReturn:
+    raise QueryError(f"A relation's pattern cannot use another relation, as {clause} does.")
+
+
+def _is_negation(element: object) -> bool:
+    return isinstance(element, Word) and lx.CLASSES_OF_TERM.get(element.term, 0) & lx.NEGATION != 0
+
+
+def _affirmed(snapshot: Snapshot, hits: Hits) -> Hits:
+    if not hits.starts or not len(hits):
+        return hits
+    last_starts = np.maximum.reduce(list(hits.starts.values()))
+    bounds = np.searchsorted(
+        snapshot.bases.searchsorted(hits.positions, "right"),
+        np.arange(len(snapshot.bases)),
+        "right",
+    )
+    parts = zip(snapshot.segments, bounds, bounds[1:], strict=False)
+    kept = ~np.concatenate(
+        [is_negated(segment, last_starts[first:stop]) for segment, first, stop in parts]
+    )
+    return replace(
+        hits,
+        values={name: column[kept] for name, column in hits.values.items()},
+        starts={name: column[kept] for name, column in hits.starts.items()},
+        positions=hits.positions[kept],
+        sentence_hashes=hits.sentence_hashes[kept],
+    )

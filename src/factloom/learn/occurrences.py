@@ -1,0 +1,173 @@
+"""One pass over the mentions that occur together: every place where a tuple could be stated."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
+from itertools import combinations, permutations
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from factloom.arrays import Array, mixed, ranges
+from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
+from factloom.match.domains import Bindable
+from factloom.match.scope import Scope
+from factloom.match.slots import Range, Slot, other_members
+from factloom.mentions import kinds
+
+WINDOW = 18  # W_max: the most tokens between two values
+
+# What a mention asks of a pattern. The cuts of `kinds` ask for a word on that side.
+FIRST_IN_PATTERN, LAST_IN_PATTERN, PRONOUN = 8, 16, 32
+
+
+class Arrangement(NamedTuple):
+    """The columns that stand in the sentence, left to right, and the one that is its subject."""
+
+    in_text: tuple[int, ...]
+    about: int | None
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """Those of one arrangement in one segment. Each array has one row for each occurrence."""
+
+    segment: Segment
+    arrangement: Arrangement
+    sentences: Array
+    values: Array  # by column
+    starts: Array  # by place in the sentence, as are the next two
+    ends: Array
+    demands: Array
+    lists: Array  # equal for occurrences that differ only in the member of one list or cell
+
+    def __len__(self) -> int:
+        return len(self.sentences)
+
+    def take(self, chosen: Array) -> Self:
+        arrays = self.sentences, self.values, self.starts, self.ends, self.demands, self.lists
+        return type(self)(self.segment, self.arrangement, *(array[chosen] for array in arrays))
+
+
+class _Spans(NamedTuple):
+    starts: Array  # sorted
+    ends: Array
+    values: Array
+    demands: Array
+    heads: Array  # where its list starts, or else it
+
+
+def arrangements(width: int) -> Iterator[Arrangement]:
+    for about in (None, *range(width)):
+        in_text = [column for column in range(width) if column != about]
+        if in_text:
+            yield from (Arrangement(order, about) for order in permutations(in_text))
+
+
+def find_occurrences(
+    snapshot: Snapshot, columns: Sequence[Range], scope: Scope
+) -> list[Occurrences]:
+    narrowest = min(columns, key=lambda column: (column.frequency, column.domain.size))
+    found = []
+    for segment in snapshot.segments:
+        sentences = _sentences_of(segment, narrowest)
+        if (admitted := scope.admits(snapshot, segment, sentences)) is not None:
+            sentences = sentences[admitted]
+        spans = [_spans_in(segment, column, sentences) for column in columns]
+        found += [_arrange(segment, columns, spans, each) for each in arrangements(len(columns))]
+    return [occurrences for occurrences in found if len(occurrences)]
+
+
+def _sentences_of(segment: Segment, column: Range) -> Array:
+    """Those that mention one of the column's values, or whose document is about one."""
+    slot = Slot("", column, binds_pronouns=True, cuts_allowed=kinds.CUT_LEFT | kinds.CUT_RIGHT)
+    subjects = column.domain.view(segment).subjects(np.arange(len(segment.is_live)))
+    is_chosen = column.admits(subjects)[segment.sentence_documents]
+    is_chosen[segment.sentences.last_up_to(slot.anywhere(segment).starts)] = True
+    return is_chosen.nonzero()[0]
+
+
+def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
+    view, parts = column.domain.view(segment), []
+
+    def add(bindable: Bindable, touched: Array, members: Array, demands: Array | int) -> None:
+        values = bindable.values(members)
+        kept = column.admits(values).nonzero()[0]
+        starts, ends = bindable.layer.starts[touched[kept]], bindable.layer.ends[touched[kept]]
+        before = bindable.members_before
+        heads = starts if before is None else bindable.layer.starts[members - before[members]][kept]
+        demands = np.broadcast_to(demands, len(members))[kept]
+        parts.append((starts, ends, values[kept], demands, heads))
+
+    def within(bindable: Bindable) -> Array:
+        first = bindable.layer.last_up_to(segment.sentences.starts[sentences] - 1) + 1
+        stop = bindable.layer.last_up_to(segment.sentences.ends[sentences]) + 1
+        return ranges(first, stop - first)[1]
+
+    mentions, pronouns, inner = within(view.mentions), within(view.pronouns), within(view.parts)
+    add(view.mentions, mentions, mentions, 0)
+    add(view.pronouns, pronouns, pronouns, PRONOUN)
+    cuts = segment.arrays["part.cuts"]
+    if not column.domain.binds_in_dates:
+        inner = inner[cuts[inner] != kinds.IN_DATE]
+    add(view.parts, inner, inner, cuts[inner] & (kinds.CUT_LEFT | kinds.CUT_RIGHT))
+    for rightward, demand in ((True, LAST_IN_PATTERN), (False, FIRST_IN_PATTERN)):
+        touched, members = other_members(view.mentions, mentions, rightward)
+        add(view.mentions, mentions[touched], members, demand)
+    spans = _Spans(*map(np.concatenate, zip(*parts, strict=True)))
+    order = spans.starts.argsort(kind="stable")
+    return _Spans(*(array[order] for array in spans))
+
+
+def _arrange(
+    segment: Segment, columns: Sequence[Range], spans: Sequence[_Spans], arrangement: Arrangement
+) -> Occurrences:
+    in_text, about = arrangement
+    own = [spans[column] for column in in_text]
+    chosen = [np.arange(len(own[0].starts))]  # by place in the sentence: which of its spans
+    sentences = segment.sentences.last_up_to(own[0].starts)
+    subjects = sentences
+    if about is not None:
+        subjects = (
+            columns[about].domain.view(segment).subjects(segment.sentence_documents[sentences])
+        )
+        kept = columns[about].admits(subjects).nonzero()[0]
+        chosen, sentences, subjects = [kept], sentences[kept], subjects[kept]
+    for previous, following in zip(own, own[1:], strict=False):
+        ends = previous.ends[chosen[-1]]
+        reach = np.minimum(ends + WINDOW + 1, segment.sentences.ends[sentences])
+        first = following.starts.searchsorted(ends)
+        counts = following.starts.searchsorted(reach) - first
+        owner, nexts = ranges(first, counts * (previous.demands[chosen[-1]] != LAST_IN_PATTERN))
+        fits = following.demands[nexts] != FIRST_IN_PATTERN
+        owner = owner[fits]
+        chosen = [*(places[owner] for places in chosen), nexts[fits]]
+        sentences, subjects = sentences[owner], subjects[owner]
+
+    def by_place(field: str) -> Array:
+        return np.stack([getattr(s, field)[at] for s, at in zip(own, chosen, strict=True)], axis=1)
+
+    values = np.empty((len(sentences), len(columns)), np.int64)
+    values[:, in_text] = by_place("values")
+    if about is not None:
+        values[:, about] = subjects
+    identities = [c.domain.identities(values[:, n]) for n, c in enumerate(columns)]
+    is_apart = np.ones(len(sentences), bool)
+    for one, other in combinations(identities, 2):
+        is_apart &= one != other
+    arrays = (
+        *map(by_place, ("starts", "ends", "demands")),
+        _lists(segment, sentences, by_place("heads")),
+    )
+    return Occurrences(segment, arrangement, sentences, values, *arrays).take(is_apart)
+
+
+def _lists(segment: Segment, sentences: Array, heads: Array) -> Array:
+    documents = segment.sentence_documents[sentences]
+    lists = reduce(mixed, heads.T, segment.document_ids[documents])
+    cells = segment.sentence_is_cell[sentences].nonzero()[0]
+    places = segment.arrays["cell.sentences"].searchsorted(sentences[cells])
+    address = (segment.arrays[f"cell.{name}"][places] for name in ("tables", "rows", "columns"))
+    lists[cells] = reduce(mixed, address, segment.document_ids[documents[cells]])
+    return lists

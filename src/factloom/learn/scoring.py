@@ -1,0 +1,73 @@
+"""From the precision of a tuple's patterns to the probability that it is a row of the relation."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.learn.candidates import Candidates
+from factloom.models.regression import logit
+
+LEAST_PRECISION = 0.05  # what merely occurring together is worth
+GREATEST_PRECISION = 0.97
+_SET_FLOOR = 0.7
+_REPEAT_WEIGHT = 0.3
+_ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
+_KNOWN_ODDS = 1000.0
+_NO_RIVALRY, _FULL_RIVALRY = 0.65, 0.95  # of a column's uniqueness
+
+
+class Scores(NamedTuple):
+    """By tuple. `final` is the probability; the rest are the steps to it."""
+
+    final: Array
+    best_precision: Array
+    association: Array  # in log-odds
+    uncontested: Array  # the probability before types and rivals count
+
+
+@dataclass(frozen=True)
+class Scorer:
+    key: int
+    uniqueness: Array  # by column
+    weights: Array  # of the candidates' features, in log-odds
+    bias: float
+
+    def score(
+        self,
+        candidates: Candidates,
+        features: Array,
+        statements: tuple[Array, Array],
+        is_listed: Array,
+        decisions: Array,
+    ) -> Scores:
+        """`statements` has each sentence's tuple, and the best precision among its patterns.
+
+        `is_listed` marks tuples from a complete list. `decisions` is 1, -1 or 0 for undecided.
+        """
+        tuples, precisions = statements
+        best = np.zeros(len(candidates))
+        np.maximum.at(best, tuples, precisions)
+        repeats = np.bincount(tuples, precisions**2, len(candidates)) - best**2
+        association = np.clip(features @ self.weights + self.bias, *_ASSOCIATION_BOUNDS)
+        # A set is its type, and patterns only order its members.
+        precision = best if len(candidates.keys) > 1 else _SET_FLOOR + (1 - _SET_FLOOR) * best
+        evidence = logit(np.clip(precision, LEAST_PRECISION, GREATEST_PRECISION))
+        odds = np.exp(evidence + association) * (1 + np.maximum(repeats, 0)) ** _REPEAT_WEIGHT
+        odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
+
+        # The values of one key compete, as far as the relation gives a key only one.
+        rivalry = (
+            np.clip((self.uniqueness - _NO_RIVALRY) / (_FULL_RIVALRY - _NO_RIVALRY), 0, 1) ** 2
+        )
+        opposition = np.zeros(len(candidates))
+        for column, keys in enumerate(candidates.keys):
+            others = np.delete(candidates.memberships, column, axis=0).prod(axis=0)
+            claims = odds * others
+            opposition += rivalry[column] * np.maximum(np.bincount(keys, claims)[keys] - claims, 0)
+        keys, list_odds = candidates.keys[self.key], np.zeros(len(candidates))
+        np.maximum.at(list_odds, keys[is_listed], odds[is_listed])
+        opposition += list_odds[keys] * ~is_listed
+        final = candidates.membership * odds / (1 + odds + opposition)
+        return Scores(np.where(decisions > 0, 1, final), best, association, odds / (1 + odds))

@@ -1,0 +1,218 @@
+"""The patterns that an occurrence instantiates, as hashes, and the way back to a pattern's tree.
+
+A sentence has zones: before the first value, between each two, and after the last. A template
+takes one shape for each zone. It says which words to keep and where a gap stands for the rest.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from factloom.arrays import Array, mixed
+from factloom.learn.occurrences import FIRST_IN_PATTERN, LAST_IN_PATTERN, Occurrences
+from factloom.mentions.kinds import CUT_LEFT, CUT_RIGHT
+from factloom.syntax.tree import GAP_WORDS, Element, Gap, Pattern, Variable, Word
+from factloom.text import lexicon as lx
+
+_LONGEST_PHRASE = 4  # words beside a value: the paper's L_max of 5 counts the value
+_LONGEST_EXACT = 7
+_REACH = 2 * GAP_WORDS + 2
+
+# The top bits of a pattern's hash say whether it has a content word, and has no inner gap.
+HAS_CONTENT, IS_EXACT = 1 << 62, 1 << 61
+_UNMARKED = IS_EXACT - 1
+
+
+class Shape(NamedTuple):
+    """Reading away from a value: `near` words, a gap, perhaps keywords, a gap, and `far` words.
+
+    Outside the values only `near` and the keywords apply. An exact shape keeps its whole zone.
+    """
+
+    near: int = 0
+    far: int = 0
+    keyword_at: int = 0
+    keywords: int = 0
+    is_exact: bool = False
+    cost: int = 0
+
+
+Template = tuple[Shape, ...]
+
+
+def _outer_shapes(is_only_value: bool) -> list[Shape]:
+    longest = _LONGEST_PHRASE if is_only_value else 2
+    shapes = [Shape(near, cost=min(near, 2)) for near in range(longest + 1)]
+    for near, keywords in ((0, 1), (1, 1), (0, 2)) if is_only_value else ((0, 1),):
+        cost = 1 + near + keywords
+        shapes += [Shape(near, 0, near + at, keywords, cost=cost) for at in range(GAP_WORDS + 1)]
+    return shapes
+
+
+def _inner_shapes() -> list[Shape]:
+    shapes = [Shape(is_exact=True)]
+    for near, far in product(range(_LONGEST_PHRASE + 1), repeat=2):
+        if near + far <= _LONGEST_PHRASE + 1:
+            shapes.append(Shape(near, far, cost=min(near + far, 2) + (near * far > 1)))
+    for far, keywords in ((0, 1), (1, 1), (0, 2)):
+        cost = 1 + far + keywords
+        shapes += [Shape(0, far, at, keywords, cost=cost) for at in range(GAP_WORDS + 1)]
+    return shapes
+
+
+@cache
+def templates(values_in_text: int) -> list[Template]:
+    """Every choice of shapes that is simple enough. More values leave room for simpler shapes."""
+    outer, inner = _outer_shapes(values_in_text == 1), _inner_shapes()
+    if values_in_text > 2:
+        inner = [
+            s._replace(cost=s.cost // 2) for s in inner if not s.keywords and s.near + s.far <= 2
+        ]
+    budget = {1: 3, 2: 3}.get(values_in_text, 1)
+    chosen = []
+    for template in product(outer, *[inner] * (values_in_text - 1), outer):
+        keyed = [shape for shape in template if shape.keywords]
+        if sum(shape.cost for shape in template) <= budget and len(keyed) <= 1:
+            chosen.append(template)
+    return chosen
+
+
+class _Zone:
+    """The words of one zone in every occurrence, read away from the value that it starts at."""
+
+    def __init__(self, occurrences: Occurrences, zone: int) -> None:
+        self._segment, places = occurrences.segment, occurrences.starts.shape[1]
+        self._is_inner = 0 < zone < places
+        self.direction = -1 if zone == 0 else 1
+        sentences, layer = occurrences.sentences, self._segment.sentences
+        if zone == 0:
+            self._origins = occurrences.starts[:, 0] - 1
+            self._lengths = self._origins + 1 - layer.starts[sentences]
+        else:
+            self._origins = occurrences.ends[:, zone - 1]
+            limits = occurrences.starts[:, zone] if self._is_inner else layer.ends[sentences]
+            self._lengths = limits - self._origins
+        near_demands = occurrences.demands[:, max(zone - 1, 0)]
+        far_demands = occurrences.demands[:, min(zone, places - 1)]
+        self._needs_near_word = near_demands & (CUT_LEFT if zone == 0 else CUT_RIGHT) != 0
+        self._needs_far_word = (far_demands & CUT_LEFT != 0) & self._is_inner
+        self._needs_nothing = (
+            near_demands & (FIRST_IN_PATTERN if zone == 0 else LAST_IN_PATTERN) != 0
+        )
+        self.fill = cache(self._fill)
+
+    @cached_property
+    def _terms(self) -> Array:
+        """By offset, then occurrence."""
+        positions = self._origins + self.direction * np.arange(_REACH + 1)[:, None]
+        return self._segment.words.take(positions, mode="clip") >> 2
+
+    @cached_property
+    def _hashes(self) -> Array:
+        return self._segment.term_hashes[self._terms]
+
+    @cached_property
+    def _stops_before(self) -> Array:
+        stops = self._segment.stops_gap[self._terms]
+        return np.concatenate([np.zeros_like(stops[:1]), stops]).cumsum(axis=0, dtype=np.int8)
+
+    @cached_property
+    def _is_content(self) -> Array:
+        flags = self._segment.term_flags
+        return ((flags & (lx.WORD | lx.FUNCTION | lx.NUMBER)) == lx.WORD)[self._terms]
+
+    def _fill(self, shape: Shape) -> tuple[Array, Array, Array]:
+        """By occurrence: whether it has this shape, a hash of its words, and if one has content."""
+        lengths, everyone = self._lengths, np.arange(len(self._lengths))
+        if shape.is_exact:
+            fits = (lengths <= _LONGEST_EXACT) & ~(
+                (lengths == 0) & (self._needs_near_word | self._needs_far_word)
+            )
+            digests = lengths.astype(np.int64)
+            for offset in range(_LONGEST_EXACT):
+                digests = np.where(offset < lengths, mixed(digests, self._hashes[offset]), digests)
+            is_inside = np.arange(_LONGEST_EXACT)[:, None] < lengths
+            return fits, digests, (self._is_content[:_LONGEST_EXACT] & is_inside).any(axis=0)
+        near, far, keyword_at, keywords = shape[:4]
+        taken = keyword_at + keywords if keywords else near
+        fits = lengths >= taken + far
+        if not near:
+            fits &= ~self._needs_near_word
+        if taken:
+            fits &= ~self._needs_nothing
+        if keywords:
+            fits &= self._is_content[keyword_at:taken].any(axis=0)
+            fits &= self._stops_before[keyword_at] == self._stops_before[near]
+        digests = np.full(len(lengths), 1000 + 100 * near + 10 * far + keywords)
+        for offset in (*range(near), *range(keyword_at, keyword_at + keywords)):
+            digests = mixed(digests, self._hashes[offset])
+        has_content = self._is_content[:near].any(axis=0) | bool(keywords)
+        if self._is_inner:
+            gap_ends = np.maximum(lengths - far, 0)
+            fits &= gap_ends - taken <= GAP_WORDS
+            fits &= self._stops_before[gap_ends, everyone] == self._stops_before[taken]
+            if not far:
+                fits &= ~self._needs_far_word
+            for offset in range(far):
+                at = np.minimum(gap_ends + offset, _REACH), everyone
+                digests = mixed(digests, self._hashes[at])
+                has_content |= self._is_content[at]
+        return fits, digests, has_content
+
+    def elements(self, shape: Shape, occurrence: int) -> list[Element]:
+        length = int(self._lengths[occurrence])
+
+        def words(start: int, stop: int) -> list[Element]:
+            terms = self._terms[start:stop, occurrence].tolist()
+            return [Word(self._segment.term_strings[term]) for term in terms]
+
+        if shape.is_exact:
+            return words(0, length)
+        elements = words(0, shape.near)
+        if shape.keywords:
+            elements += [Gap(), *words(shape.keyword_at, shape.keyword_at + shape.keywords)]
+        if self._is_inner:
+            elements += [Gap(), *words(length - shape.far, length)]
+        return elements[:: self.direction]
+
+
+class Instantiator:
+    def __init__(self, occurrences: Occurrences) -> None:
+        self._occurrences, places = occurrences, len(occurrences.arrangement.in_text)
+        self._zones = [_Zone(occurrences, zone) for zone in range(places + 1)]
+        self._templates = templates(places)
+
+    def contexts(self) -> Iterator[tuple[Template, Array, Array]]:
+        """For each template: the occurrences that it fits, and their patterns' hashes."""
+        in_text, about = self._occurrences.arrangement
+        salt = int("".join(str(column + 1) for column in in_text)) * 10 + (about is not None)
+        in_list = self._occurrences.demands[:, 0] & (FIRST_IN_PATTERN | LAST_IN_PATTERN) != 0
+        for template in self._templates:
+            filled = [zone.fill(shape) for zone, shape in zip(self._zones, template, strict=True)]
+            fits = np.logical_and.reduce([fits for fits, _, _ in filled])
+            if template == (Shape(), Shape()):
+                fits &= ~in_list  # a lone variable has no edge to reach a list from
+            chosen = fits.nonzero()[0]
+            digests = np.full(len(chosen), salt)
+            for _, words, _ in filled:
+                digests = mixed(digests, words[chosen])
+            has_content = np.logical_or.reduce([content[chosen] for _, _, content in filled])
+            is_exact = len(template) > 2 and all(shape.is_exact for shape in template[1:-1])
+            yield (
+                template,
+                chosen,
+                digests & _UNMARKED | has_content * HAS_CONTENT | is_exact * IS_EXACT,
+            )
+
+    def pattern(
+        self, template: Template, occurrence: int, variables: Sequence[Variable]
+    ) -> Pattern:
+        in_text, about = self._occurrences.arrangement
+        elements = self._zones[0].elements(template[0], occurrence)
+        for column, zone, shape in zip(in_text, self._zones[1:], template[1:], strict=True):
+            elements += [variables[column], *zone.elements(shape, occurrence)]
+        subject = None if about is None else Variable(variables[about].name, variables[about].type)
+        return Pattern(tuple(elements), subject)

@@ -1,0 +1,99 @@
+"""Explains a relation's row: the steps to its score, or the step that lost it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from factloom.errors import LearningError
+from factloom.learn.columns import find_rows
+from factloom.learn.extraction import Extraction
+from factloom.learn.relation import RelationModel
+from factloom.learn.scoring import LEAST_PRECISION
+from factloom.match.scope import Scope
+from factloom.results.explanation import Explanation, nearest_sentences
+from factloom.results.rows import Rows
+
+_PATTERNS_SHOWN = 5
+
+
+def explain(
+    extraction: Extraction, model: RelationModel, names: Sequence[str], scope: Scope
+) -> Explanation:
+    if len(names) != len(model.columns):
+        raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
+    findings, shown = extraction.findings, " | ".join(names)
+    domains = list(findings.domains.values())
+    values = find_rows(domains, [tuple(names)])
+    for name, value, column, domain in zip(names, values[0], model.columns, domains, strict=True):
+        if value < 0 and column.entries:
+            return Explanation(
+                False, f"{shown} is missing: {name} is not in the list for {column.name}."
+            )
+        if value < 0 and findings.snapshot.catalogue.find([name])[0] >= 0:
+            return Explanation(
+                False, f"{shown} is missing: {name} is not of the type {column.type}."
+            )
+        if value < 0 or not domain.frequencies(np.array([value]))[0]:
+            nearest = findings.snapshot.catalogue.suggestion(name)
+            return Explanation(False, f"{shown} is missing: {name} is not in the index.{nearest}")
+    [number] = extraction.candidates.numbers_of(values)
+    if number in extraction.rows:
+        return _explain_score(extraction, model, number, shown)
+
+    sentences = nearest_sentences(list(zip(domains, values[0].tolist(), strict=True)), scope)
+    step = "no pattern fits the sentences that hold its names."
+    for name, value, column, own in zip(
+        names, values[0], model.columns, extraction.columns, strict=True
+    ):
+        if not own.range.admits(np.array([value]))[0]:
+            step = f"no precise pattern finds {name} as a {column.name}"
+            step += (
+                f", or it does not fit that column's type ({column.learned.description})."
+                if column.learned
+                else "."
+            )
+    if not sentences:
+        step = "no sentence holds its names together, or one on the other's page."
+    return Explanation(False, f"{shown} is missing: {step}", evidence=sentences)
+
+
+def _explain_score(
+    extraction: Extraction, model: RelationModel, number: int, shown: str
+) -> Explanation:
+    findings, candidates, scores = extraction.findings, extraction.candidates, extraction.scores
+    score = scores.final[number]
+    rank = int((findings.scores > score).sum()) + 1
+    standing = "kept" if score >= model.cutoff else f"below the cut-off of {model.cutoff}"
+    reasons = []
+    if decision := extraction.decisions[number]:
+        reasons.append("You gave it as an example." if decision > 0 else "You rejected it.")
+    patterns = [pattern for pattern, tuples in extraction.matched if number in tuples]
+    telling = [pattern for pattern in patterns if pattern.precision > LEAST_PRECISION]
+    reasons += [
+        f"Pattern, precision {p.precision:.2f}: {p.query}" for p in telling[:_PATTERNS_SHOWN]
+    ]
+    if len(telling) > _PATTERNS_SHOWN:
+        reasons.append(f"{len(telling) - _PATTERNS_SHOWN} less precise patterns find it too.")
+    if not telling:
+        reasons.append("No learned pattern finds it; its names only occur together.")
+    reasons.append(
+        f"Its names occur together in {candidates.sentence_counts[number]:,} sentences. How often "
+        f"and how early multiplies its odds by {np.exp(scores.association[number]):.2f}."
+    )
+    for column, membership in zip(model.columns, candidates.memberships[:, number], strict=True):
+        if column.learned:
+            reasons.append(
+                f"Fit to the type of {column.name} ({column.learned.description}): {membership:.2f}."
+            )
+    keys = candidates.keys[model.key]
+    rivals = ((keys[extraction.rows] == keys[number]) & (extraction.rows != number)).nonzero()[0]
+    if len(rivals) and score < 0.9 * candidates.membership[number] * scores.uncontested[number]:
+        best = findings.best_first(rivals, 1)
+        reasons.append(
+            f"It competes with {' | '.join(findings.names(best)[0])} (score {findings.scores[best[0]]:.2f}); "
+            f"alone it would have {candidates.membership[number] * scores.uncontested[number]:.2f}."
+        )
+    [row] = Rows(findings, extraction.rows == number)
+    return Explanation(
+        True, f"{shown} has score {score:.2f} and rank {rank:,}: {standing}.", reasons, row.evidence
+    )

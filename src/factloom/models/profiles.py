@@ -1,0 +1,254 @@
+"""What a corpus says of an entity's type: its contexts, definitions, neighbours and shape.
+
+A feature is a family with one or two words, such as `before: capital of`. Its hash depends only
+on its text, so weights that were learned on one index apply to any other.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from factloom.arrays import Array, Groups, distinct, find, joined, mixed, numbered, ranges
+from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
+from factloom.index.strings import stored_ragged
+from factloom.text import lexicon as lx
+from factloom.text.tokens import string_hashes
+
+FAMILIES = ("before", "after", "is a", "is", "defined by", "listed with", "name", "label")
+BEFORE, AFTER, IS_A, IS, DEFINED_BY, LISTED_WITH, NAME, LABEL = range(len(FAMILIES))
+
+_MENTIONS_READ = 120  # an entity
+_DEFINITION_REACH = 48  # tokens from the start of a sentence
+_NEIGHBOURS = 3  # on each side, in a list or a table column
+_EDGE = "|"  # stands for the edge of a sentence in a feature's text
+
+
+class _Observed(NamedTuple):
+    entities: Array  # places among the entities asked for
+    family: int
+    first: Array  # hashes of words
+    second: Array | int = 0
+
+
+@dataclass(frozen=True)
+class Profiles:
+    """A sparse matrix of entities by features, as its non-zero cells in order of entity."""
+
+    entities: Array  # sorted
+    rows: Array
+    columns: Array
+    counts: Array
+    feature_hashes: Array  # sorted
+    families: Array  # by feature, as are the next two
+    first_words: Array
+    second_words: Array
+    strings: dict[int, str]  # by hash: the words that are not terms of the index
+
+    @cached_property
+    def weights(self) -> Array:
+        """By cell. Each family of an entity weighs about 1, or less if little was observed."""
+        damped = np.log1p(self.counts)
+        cells = self.rows * len(FAMILIES) + self.families[self.columns]
+        return damped / np.sqrt(np.bincount(cells, damped**2) + 1)[cells]
+
+    def having(self, features: Array) -> Array:
+        """By entity: whether it has any of these features, which are given as a mask."""
+        return np.bincount(self.rows[features[self.columns]], minlength=len(self.entities)) > 0
+
+    def describe(self, snapshot: Snapshot, features: Array) -> list[str]:
+        hashes = np.concatenate([self.first_words[features], self.second_words[features]])
+        words = {0: ""}
+        for segment in snapshot.segments:
+            terms = zip(hashes.tolist(), segment.terms(hashes).tolist(), strict=True)
+            words |= {digest: segment.term_strings[term] for digest, term in terms if term > 0}
+        spelled = [words.get(digest) or self.strings.get(digest, "") for digest in hashes.tolist()]
+        parts = zip(self.families[features], spelled, spelled[len(features) :], strict=False)
+        return [f"{FAMILIES[family]}: {first} {second}".rstrip() for family, first, second in parts]
+
+
+def feature_hashes(descriptions: Sequence[str]) -> Array:
+    """The inverse of `Profiles.describe`. A text that describes no feature matches none."""
+    families, firsts, seconds = [], [], []
+    for description in descriptions:
+        family, _, words = description.partition(": ")
+        first, _, second = words.partition(" ") if family in FAMILIES[:2] else (words, "", "")
+        families.append(FAMILIES.index(family) if family in FAMILIES else -1)
+        firsts.append(first)
+        seconds.append(second)
+    second_hashes = string_hashes(seconds) * np.array(list(map(bool, seconds)), bool)
+    return _hashes(np.array(families, np.int64), string_hashes(firsts), second_hashes)
+
+
+def _hashes(families: Array, first: Array, second: Array) -> Array:
+    return mixed(mixed(first, families), second)
+
+
+def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
+    """`entities` are sorted and distinct."""
+    strings: dict[int, str] = {}
+
+    def hashed(texts: Sequence[str]) -> Array:
+        hashes = string_hashes(texts)
+        strings.update(zip(hashes.tolist(), texts, strict=True))
+        return hashes
+
+    names, edge = snapshot.catalogue.names(entities), int(hashed([_EDGE])[0])
+    everyone = np.arange(len(entities))
+    observed = [
+        _Observed(everyone, NAME, hashed(part)) for part in zip(*map(_shapes, names), strict=True)
+    ]
+    neighbours = []
+    for segment in snapshot.segments:
+        owners, mentions = _sampled_mentions(snapshot, segment, entities)
+        words = np.where(segment.term_flags & lx.NUMBER, hashed(["0"]), segment.term_hashes)
+        words[0] = edge
+        observed += _contexts(segment, words, owners, mentions)
+        observed += _definitions(segment, entities, owners, mentions)
+        neighbours += _neighbours(segment, owners, mentions)
+        labelled = find(entities, segment.entity_of_key[segment.arrays["labelled.keys"]])
+        chosen = (labelled >= 0) & segment.is_live[segment.arrays["labelled.documents"]]
+        labels = [segment.labels[n] for n in segment.arrays["labelled.labels"][chosen].tolist()]
+        observed.append(_Observed(labelled[chosen], LABEL, hashed(labels)))
+    owners, others = (joined([pair[side] for pair in neighbours]) for side in (0, 1))
+    # An entity is listed with itself, so that standing side by side makes two entities alike.
+    owners, others = (
+        np.append(owners, distinct(owners)),
+        np.append(others, entities[distinct(owners)]),
+    )
+    numbers, examples = numbered(others)
+    other_names = hashed(snapshot.catalogue.names(others[examples]))
+    observed.append(_Observed(owners, LISTED_WITH, other_names[numbers]))
+    return _counted(entities, observed, strings)
+
+
+def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]) -> Profiles:
+    rows, families, first, second = (
+        np.concatenate(
+            [np.broadcast_to(each[field], len(each.entities)) for each in observed] or [entities]
+        )
+        for field in range(4)
+    )
+    hashes = _hashes(families, first, second)
+    columns, examples = numbered(hashes)
+    cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
+    by_feature = hashes[examples], families[examples], first[examples], second[examples]
+    return Profiles(entities, cells >> 32, cells & 0xFFFFFFFF, counts, *by_feature, strings)
+
+
+def _shapes(name: str) -> tuple[str, ...]:
+    words = name.partition(" (")[0].partition(", ")[0].split() or [name]
+    letters = "".join(
+        "0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in words[-1]
+    )
+    outline = letters if len(letters) <= 3 or letters.isdigit() else letters[0] + letters[-1] + "+"
+    return (
+        f"looks like {min(len(words), 4)} {outline}",
+        f"starts {words[0].casefold()}",
+        f"ends {words[-1].casefold()}",
+        f"ends -{words[-1][-3:].casefold()}",
+    )
+
+
+def _sampled_mentions(snapshot: Snapshot, segment: Segment, entities: Array) -> tuple[Array, Array]:
+    """Samples by the hash of the sentence, so that batches make no difference."""
+    keys = segment.keys_of(entities)
+    owners, mentions = stored_ragged(segment.arrays, "mention.by_key").gather(keys)
+    owners = find(entities, segment.entity_of_key[keys])[owners]
+    sentences = segment.sentences.last_up_to(segment.mentions.starts[mentions])
+    draws = (segment.sentence_hashes[sentences] >> 20 & 0xFFFFF) / 0xFFFFF
+    kept = draws * snapshot.catalogue.counts[entities][owners] <= _MENTIONS_READ
+    kept &= segment.is_live[segment.sentence_documents[sentences]]
+    return owners[kept], mentions[kept].astype(np.int64)
+
+
+def _contexts(
+    segment: Segment, words: Array, owners: Array, mentions: Array
+) -> Iterator[_Observed]:
+    starts, ends = segment.mentions.starts[mentions], segment.mentions.ends[mentions]
+    for family, near_at, far_at in ((BEFORE, starts - 1, starts - 2), (AFTER, ends, ends + 1)):
+        near, far = segment.terms_at(near_at), segment.terms_at(far_at)
+        yield _Observed(owners, family, words[near])
+        inside = near.nonzero()[0]
+        pair = (far, near) if family == BEFORE else (near, far)
+        yield _Observed(owners[inside], family, *(words[terms[inside]] for terms in pair))
+
+
+def _definitions(
+    segment: Segment, entities: Array, owners: Array, mentions: Array
+) -> Iterator[_Observed]:
+    """`X (...) is a small river in Vestia`: X is a river, is small, is defined by Vestia."""
+    starts = segment.mentions.starts[mentions]
+    opens = (segment.words[starts - 1] == 0) & (
+        segment.flags_at(segment.mentions.ends[mentions]) & lx.COPULA != 0
+    )
+    subjects = find(entities, segment.entity_of_key[segment.subject_keys])
+    documents = ((subjects >= 0) & segment.is_live).nonzero()[0].astype(np.int32)
+    firsts = segment.sentence_documents.searchsorted(documents)
+    has_text = firsts < segment.sentence_documents.searchsorted(documents, "right")
+    owners = np.concatenate([owners[opens], subjects[documents[has_text]]])
+    starts = np.concatenate([starts[opens], segment.sentences.starts[firsts[has_text]]])
+
+    terms = segment.words.take(starts[:, None] + np.arange(_DEFINITION_REACH), mode="clip") >> 2
+    flags = segment.term_flags[terms] * np.logical_and.accumulate(terms > 0, axis=1)
+    links = (flags[:, :-1] & lx.COPULA != 0) & (flags[:, 1:] & lx.DETERMINER != 0)
+    follows = np.pad(np.logical_or.accumulate(links, axis=1), ((0, 0), (2, 0)))[:, :-1]
+    is_content = follows & (flags & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD)
+    is_break = (
+        follows & (flags & lx.FUNCTION != 0) & (flags & (lx.CONJUNCTION | lx.DETERMINER) == 0)
+    )
+    breaks = is_break.cumsum(axis=1)
+    letters, ends = segment.term_strings.bytes.values, segment.term_strings.bytes.offsets[1:]
+    is_participle = (
+        (letters[ends - 2 * (ends > 1)] == ord("e")) & (letters[ends - (ends > 0)] == ord("d"))
+    )[terms]
+    goes_on = np.roll(
+        (is_content & ~is_participle) | (flags & (lx.HYPHEN | lx.POSSESSIVE) != 0), -1, axis=1
+    )
+    for family, chosen in (
+        (IS_A, (breaks == 0) & ~goes_on & ~is_participle),
+        (IS, (breaks == 0) & goes_on),
+        (DEFINED_BY, (breaks > 0) & (breaks <= 2)),
+    ):
+        rows, places = (is_content & chosen).nonzero()
+        yield _Observed(owners[rows], family, segment.term_hashes[terms[rows, places]])
+
+
+def _neighbours(segment: Segment, owners: Array, mentions: Array) -> Iterator[tuple[Array, Array]]:
+    """The entities beside each mention in a list, or above and below it in a table column."""
+    before, after = (
+        np.minimum(segment.arrays[f"mention.members_{side}"][mentions], _NEIGHBOURS).astype(
+            np.int64
+        )
+        for side in ("before", "after")
+    )
+    places, others = ranges(mentions - before, (before + after + 1) * (before + after > 0))
+    pairs = [(places, others)]
+    cells = segment.arrays["cell.sentences"]
+    if len(cells):
+        last = segment.mentions.last_up_to(segment.sentences.ends[cells])
+        first = segment.mentions.last_up_to(segment.sentences.starts[cells])
+        table = mixed(segment.sentence_documents[cells], segment.arrays["cell.tables"])
+        for members, columns in (
+            (last, mixed(table, segment.arrays["cell.columns"])),
+            (first, table),
+        ):
+            order = Groups.of(columns).values
+            members, columns = members[order], columns[order]
+            by_mention = members.argsort()
+            own = find(members[by_mention], mentions)
+            places = (own >= 0).nonzero()[0]
+            at = by_mention[own[places]]
+            for step in (-1, 1):
+                near = np.clip(at + step, 0, len(members) - 1)
+                same = columns[near] == columns[at]
+                pairs.append((places[same], members[near[same]]))
+    for places, others in pairs:
+        own, other = (
+            segment.entity_of_key[segment.mention_keys[m]] for m in (mentions[places], others)
+        )
+        is_other = (other >= 0) & (other != own)
+        yield owners[places[is_other]], other[is_other]

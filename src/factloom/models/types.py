@@ -1,0 +1,164 @@
+"""Learns a type from a few seeds, as weights on features that any index can supply."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from factloom.arrays import Array, find, lookup
+from factloom.index.snapshot import Snapshot
+from factloom.mentions import kinds
+from factloom.models import profiles as pf
+from factloom.models.clusters import closed_class
+from factloom.models.regression import fit_logistic, sigmoid
+
+_FEATURES_KEPT = 200
+_PENALTY = 0.5
+_LEAST_MEMBERS = 8  # fewer examples than this teach no type
+_DECISIVE = 6.0  # the weight of being defined as the type's own noun
+_BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
+_MOST_EXAMPLES = 6000
+_LEANING = 0.5
+
+
+@dataclass(frozen=True)
+class LearnedType:
+    """An entity belongs as far as it scores like a typical member: min(1, p / typical)."""
+
+    description: str
+    bias: float
+    typical: float
+    weights: Mapping[str, float]
+
+    def scores(self, profiles: pf.Profiles) -> Array:
+        hashes = pf.feature_hashes(list(self.weights))
+        order, weights = hashes.argsort(), np.array(list(self.weights.values()))
+        by_feature = lookup(hashes[order], weights[order], profiles.feature_hashes, 0.0)
+        cells = by_feature[profiles.columns] * profiles.weights
+        return sigmoid(np.bincount(profiles.rows, cells, len(profiles.entities)) + self.bias)
+
+    def membership(self, profiles: pf.Profiles) -> Array:
+        return np.minimum(self.scores(profiles) / self.typical, 1)
+
+
+def background(snapshot: Snapshot) -> Array:
+    """The names that a type is told apart from: the commonest, and an even sample of the rest."""
+
+    def choose() -> Array:
+        catalogue = snapshot.catalogue
+        names = (catalogue.kinds == kinds.NAME).nonzero()[0]
+        commonest = names[np.argsort(-catalogue.counts[names], kind="stable")[:_BACKGROUND]]
+        return np.union1d(commonest, names[:: max(len(names) // _BACKGROUND, 1)])
+
+    return snapshot.cached("background", choose)
+
+
+class TypeLearner:
+    """Three ways to a type, from the narrowest. `seeds` are places among the profiles' entities."""
+
+    def __init__(self, snapshot: Snapshot, profiles: pf.Profiles, seeds: Array) -> None:
+        self._snapshot, self._profiles, self._seeds = snapshot, profiles, seeds
+        self._everyone = np.ones(len(profiles.entities), bool)
+
+    def closed(self) -> LearnedType | None:
+        counts = self._snapshot.catalogue.counts[self._profiles.entities]
+        members = closed_class(self._profiles, counts, self._seeds)
+        if members is None:
+            return None
+        is_member = np.isin(np.arange(len(counts)), members)
+        learned = self._fit(f"a closed class of about {len(members)}", is_member, self._everyone)
+        return learned if learned and learned.typical >= _LEANING else None
+
+    def defined(self, header: str) -> LearnedType | None:
+        """What is defined by the header's noun or the seeds' own, and whatever is used alike.
+
+        Definitions give the labels but no features. So `movie` takes in `film`, whose members are
+        used the same way, while `country` leaves out `province`.
+        """
+        profiles = self._profiles
+        is_noun = (profiles.families == pf.IS_A) | (profiles.families == pf.LABEL)
+        is_defined = profiles.having(is_noun)
+        for noun in self._nouns(header, is_noun):
+            is_member = profiles.having(np.arange(len(is_noun)) == noun)
+            [feature] = profiles.describe(self._snapshot, np.array([noun]))
+            usable = ~np.isin(profiles.families, (pf.IS_A, pf.IS, pf.DEFINED_BY, pf.LABEL))
+            learned = self._fit(feature.replace(":", ""), is_member, is_defined, usable, feature)
+            if learned and np.mean(learned.membership(profiles)[self._seeds] > _LEANING) > 0.7:
+                return learned
+        return None
+
+    def like(self, is_filler: Array) -> LearnedType | None:
+        """What resembles the values that the relation's patterns find."""
+        is_member = is_filler.copy()
+        is_member[self._seeds] = True
+        return self._fit("like the values that the patterns find", is_member, self._everyone)
+
+    def _nouns(self, header: str, is_noun: Array) -> list[int]:
+        profiles = self._profiles
+        words = re.findall(r"[^\W\d_]+", header.casefold())[::-1]
+        forms = [form for w in words for form in (w, re.sub("ies$", "y", w), w.removesuffix("s"))]
+        named = find(
+            profiles.feature_hashes, pf.feature_hashes([f"is a: {form}" for form in forms])
+        )
+        cells = np.isin(profiles.rows, self._seeds) & is_noun[profiles.columns]
+        seeds_with = np.bincount(profiles.columns[cells], minlength=len(is_noun))
+        shared = (seeds_with > len(self._seeds) / 2).nonzero()[0]
+        shared = shared[np.lexsort((-np.bincount(profiles.columns)[shared], -seeds_with[shared]))]
+        return list(dict.fromkeys([*named[named >= 0].tolist(), *shared[:2].tolist()]))
+
+    def _fit(
+        self,
+        description: str,
+        is_member: Array,
+        is_labelled: Array,
+        is_usable: Array | bool = True,
+        decisive: str = "",
+    ) -> LearnedType | None:
+        labelled = is_labelled.nonzero()[0]
+        if min(is_member.sum(), (is_labelled & ~is_member).sum()) < _LEAST_MEMBERS:
+            return None
+        stride = -(-len(labelled) // _MOST_EXAMPLES)
+        if stride > 1 and is_member.sum() > _MOST_EXAMPLES / 10:
+            labelled = labelled[::stride]
+        features = self._telling_features(labelled, is_member, is_usable)
+        design, labels = self._design(labelled, features), is_member[labelled]
+        weights, bias = fit_logistic(design, labels, _PENALTY)
+
+        # A member that the fit has not seen shows what score a new member can be expected to get.
+        is_held_out = (labels.cumsum() * labels + (~labels).cumsum() * ~labels) % 3 == 0
+        trial, trial_bias = fit_logistic(design[~is_held_out], labels[~is_held_out], _PENALTY, None)
+        typical = np.quantile(sigmoid(design[is_held_out & labels] @ trial + trial_bias), 0.4)
+        named = dict(
+            zip(self._profiles.describe(self._snapshot, features), weights.tolist(), strict=True)
+        )
+        named |= {decisive: _DECISIVE} if decisive else {}
+        ordered = sorted(named.items(), key=lambda item: (-abs(round(item[1], 2)), item[0]))
+        kept = {feature: round(weight, 2) for feature, weight in ordered if abs(weight) >= 0.05}
+        return LearnedType(description, round(bias, 2), max(round(float(typical), 3), 0.001), kept)
+
+    def _telling_features(
+        self, labelled: Array, is_member: Array, is_usable: Array | bool
+    ) -> Array:
+        """Those whose weight differs most between members and others, by a t statistic."""
+        profiles = self._profiles
+        is_chosen = np.zeros(len(is_member), bool)
+        is_chosen[labelled] = True
+        centred = (is_member - is_member[labelled].mean()) * is_chosen
+        size, weights = len(profiles.families), profiles.weights * is_chosen[profiles.rows]
+        covariance = np.bincount(profiles.columns, weights * centred[profiles.rows], size)
+        spread = np.sqrt(np.bincount(profiles.columns, weights**2, size) + 1)
+        strength = np.round(covariance / spread * is_usable, 9)
+        order = np.argsort(-strength, kind="stable")
+        chosen = np.union1d(order[: _FEATURES_KEPT * 2 // 3], order[-_FEATURES_KEPT // 3 :])
+        return chosen[strength[chosen] != 0]
+
+    def _design(self, labelled: Array, features: Array) -> Array:
+        profiles = self._profiles
+        row_of, column_of = np.full(len(profiles.entities), -1), np.full(len(profiles.families), -1)
+        row_of[labelled], column_of[features] = np.arange(len(labelled)), np.arange(len(features))
+        rows, columns = row_of[profiles.rows], column_of[profiles.columns]
+        cells = (rows >= 0) & (columns >= 0)
+        design = np.zeros((len(labelled), len(features)), np.float32)
+        design[rows[cells], columns[cells]] = profiles.weights[cells]
+        return design
