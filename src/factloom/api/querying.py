@@ -1,17 +1,18 @@
 """The part of `Index` that asks with patterns."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from factloom.api.arguments import PathLike, TypeList, Where, checked_limit, lists_from, scope_from
 from factloom.api.learning import Learning
+from factloom.api.relation import Relation
 from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.match.domains import BUILT_IN_TYPES, Domain, stored_domain
 from factloom.match.lists import Entries
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
-from factloom.query.answering import RelationRows, answer
+from factloom.query.answering import RelationRows, answer, variable_types
 from factloom.query.marked import unmarked
 from factloom.query.planner import LeafRows
 from factloom.query.ranking import DEFAULT_RANK, automatic_cutoff
@@ -24,10 +25,10 @@ from factloom.syntax.parser import parse
 from factloom.syntax.tree import Query, RelationClause, leaves
 
 if TYPE_CHECKING:
-    Relation = Any
+    from factloom.learn.relation import RankedPattern
 
 Types: TypeAlias = Mapping[str, TypeList] | None
-Relations: TypeAlias = Mapping[str, "Relation | PathLike"] | None
+Relations: TypeAlias = Mapping[str, Relation | PathLike] | None
 
 _GUESSED_TYPE_SIZE = 2000  # names, at most
 _SUGGESTION_SEEDS = 8
@@ -102,16 +103,17 @@ class Querying(Learning):
         relations: Relations = None,
         where: Where = (),
         tables: bool = True,
-    ) -> list[Any]:
+    ) -> list["RankedPattern"]:
         """Further patterns for a query, best first, learned with its own best rows as seeds."""
         tree, lists, _ = self._understood(query, types)
         rows = self.query(str(tree), types=lists, relations=relations, where=where, tables=tables)
         if not rows:
             return []
         seeds = [row.names for row in rows[:_SUGGESTION_SEEDS]]
-        patterns = self.learn(seeds, columns=rows.value_columns).patterns
+        own_types = {n: lists.get(t, t) for n, t in variable_types(tree, lists).items() if t}
+        learned = self.learn(seeds, rows.value_columns, types=own_types, where=where, tables=tables)
         written = set(leaves(tree))
-        return [pattern for pattern in patterns if parse(pattern.query) not in written]
+        return [pattern for pattern in learned.patterns if parse(pattern.query) not in written]
 
     def train_vectors(
         self,

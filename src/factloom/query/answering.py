@@ -69,10 +69,14 @@ def supports_of(found: Evaluation, numbers: Iterable[int]) -> list[Support]:
 def variable_domains(
     snapshot: Snapshot, query: Query, lists: Mapping[str, Entries]
 ) -> dict[str, Domain]:
+    types = variable_types(query, lists)
+    return {name: domain_of(snapshot, type_name, lists) for name, type_name in types.items()}
+
+
+def variable_types(query: Query, lists: Mapping[str, Entries]) -> dict[str, str]:
     """A type given anywhere holds everywhere. A list named as a variable is its type."""
     declared = {v.name: v.type for leaf in leaves(query) for v in leaf.variables if v.type}
-    types = {name: declared.get(name, name if name in lists else "") for name in bound_names(query)}
-    return {name: domain_of(snapshot, type_name, lists) for name, type_name in types.items()}
+    return {name: declared.get(name, name if name in lists else "") for name in bound_names(query)}
 
 
 def domain_of(snapshot: Snapshot, type_name: str, lists: Mapping[str, Entries]) -> Domain:

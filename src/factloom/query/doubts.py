@@ -10,6 +10,7 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Bindable, Domain
 from factloom.match.matcher import Hits
+from factloom.query.guesses import is_guessed
 from factloom.syntax.tree import GAP_WORDS, Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 from factloom.text.tokens import string_hashes
@@ -21,6 +22,7 @@ _GOES_ON = 0.3  # the match ends inside a phrase: "by German engineers", "is a s
 _MAY_GO_ON = 0.8  # the same, where the next word may well start a new phrase
 _IN_A_PHRASE = 0.3  # the first value ends a longer subject: "the north of Lima is"
 _OFF_SUBJECT = 0.3  # ABOUT matches in a sentence that may speak of something else
+_GUESSED = 0.3  # a value is written otherwise than its name, and no link says that it is meant
 _A_GAP_WORD = 0.85  # for each word that a gap skips, after the first
 
 
@@ -34,6 +36,7 @@ def match_weights(
         if first < stop:
             segment = snapshot.segments[number]
             weights[first:stop] = _Matches(
+                snapshot,
                 segment,
                 pattern,
                 hits.positions[first:stop] - snapshot.bases[number],
@@ -48,6 +51,7 @@ class _Matches:
 
     def __init__(
         self,
+        snapshot: Snapshot,
         segment: Segment,
         pattern: Pattern,
         positions: Array,
@@ -56,7 +60,8 @@ class _Matches:
     ) -> None:
         self._segment, self._pattern, self._positions = segment, pattern, positions
         self._starts, self._mentions = starts, mentions
-        self._weights = np.ones(len(positions))
+        self._snapshot, self._weights = snapshot, np.ones(len(positions))
+        self._spans = {name: mentions[name].layer.last_up_to(starts[name]) for name in starts}
 
     def weights(self) -> Array:
         segment, elements, weights = self._segment, self._pattern.elements, self._weights
@@ -66,6 +71,7 @@ class _Matches:
         if self._pattern.about:
             weights[~_speaks_of_subject(segment, self._positions)] *= _OFF_SUBJECT
         if all(len(mentions.layer) for mentions in self._mentions.values()):
+            self._doubt_guesses()
             last = elements[-1]
             ends = self._walk() if Gap() in elements or isinstance(last, Word) else None
             if isinstance(last, Variable) and len(elements) > 1:
@@ -73,6 +79,12 @@ class _Matches:
             elif isinstance(last, Word) and ends is not None:
                 self._doubt_what_follows(ends)
         return weights
+
+    def _doubt_guesses(self) -> None:
+        for name, mentions in self._mentions.items():
+            if mentions.layer is self._segment.mentions:  # a list shows its own spellings
+                keys = mentions.keys[self._spans[name]]
+                self._weights[is_guessed(self._snapshot, self._segment, keys)] *= _GUESSED
 
     def _walk(self) -> Array:
         """Follows the pattern, to charge for its gaps. Returns where each match ends."""
@@ -82,7 +94,7 @@ class _Matches:
             start = at
             if isinstance(element, Variable):
                 layer, start = self._mentions[element.name].layer, self._starts[element.name]
-                end = np.maximum(layer.ends[layer.last_up_to(start)], start + 1)
+                end = np.maximum(layer.ends[self._spans[element.name]], start + 1)
             elif isinstance(element, Word):
                 start = self._next_place_of(element, at) if before else at
                 end = start + 1
@@ -104,7 +116,7 @@ class _Matches:
     def _doubt_lists(self, last: str) -> Array:
         """Returns where the last variable's mention ends."""
         layer, before = self._mentions[last].layer, self._mentions[last].members_before
-        spans = layer.last_up_to(self._starts[last])
+        spans = self._spans[last]
         if before is not None and len(members := before[spans].nonzero()[0]):
             self._weights[members] *= _THROUGH_A_LIST
             list_starts = layer.starts[spans[members] - before[spans[members]]]

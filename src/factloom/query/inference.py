@@ -49,7 +49,7 @@ def with_inferred_rows(
         note = "Nothing was inferred: that takes two matching rows whose names have vectors."
         return found, {}, [*vectors.notes, note]
     candidates = {
-        name: expanded(domain, known.values[name], exemplars, vectors)
+        name: expanded(domain, known.values[name], vectors)
         for name, domain in found.domains.items()
     }
     proposed, plausibility = _proposals(found, candidates, exemplars)
