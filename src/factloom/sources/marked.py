@@ -11,19 +11,22 @@ from factloom.sources.document import Item, Link
 # A link is written as _OPEN, its number, _LABEL, its words, CLOSE.
 _OPEN, _LABEL, CLOSE = "\x01", "\x02", "\x03"
 HOLE = "\x04"  # something was dropped here, so the punctuation around it may need mending
-OUR_CHARACTERS = re.compile("[\x00-\x08]")  # readers remove these from their input
+_RESERVED = "\x00\x01\x02\x03\x04\x05\x06"  # the marks, and two more for a reader's own use
 
 _LINK = re.compile("\x01([0-9]+)\x02([^\x01-\x03\n]*)\x03")
 _LINK_MARK = re.compile("\x01[0-9]*\x02?|[\x02\x03]")
+_SPACED_OPENING = re.compile("(\x01[0-9]+\x02) ")
 _ODD_SPACES = "\t\r\x0b\x0c\x85\xa0\u2002\u2003\u2007\u2009\u200a\u2028\u2029\u202f"
 _INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
 _ODD_CHARACTER = re.compile(f"[{_ODD_SPACES}{_INVISIBLE}]")
 _SPACES = re.compile("  +")
 _HOLES = re.compile("\x04(?:[ ,;/]*\x04)*")
-_WORD = re.compile(r"[^\W_]")
-_BULLET = re.compile("\n| [·•] ")
+_WORD = re.compile(r"[^\W_](?![0-9]{0,9}\x02)")  # a link's number is no word
+_BETWEEN_VALUES = re.compile(r"\n| [·•] ")
+_BREAK_BEFORE_REMARK = re.compile(r"\n\s*+(?=\()|(\n)\s*")
+_SPACE_BEFORE_STOP = re.compile(r" (?<=[^\s.] )(?=[.,](?!\S| \.))")
 # What introduced the dropped thing, as in "(German: " or ", pronounced ".
-_DANGLING_LABEL = re.compile(r"(?<=[(;,])(?:[^(),;:\n]{1,40}:| ?(?:pronounced|or|and))$")
+_DANGLING_LABEL = re.compile(r"(?<=[(;,])(?:[^(),;:\n]{1,40}:| ?(?:pronounced|or|and))\Z")
 _LABEL_REACH = 50
 
 
@@ -40,20 +43,25 @@ class Marker:
 
     def prose(self, marked: str) -> Item:
         """One block a line, without the lines that hold no word."""
-        lines = map(str.strip, _tidy(marked).split("\n"))
+        text = _SPACE_BEFORE_STOP.sub("", _tidy(marked))  # where a reference or an icon stood
+        lines = (line.lstrip(" ,;:").rstrip() for line in text.split("\n"))
         return self._resolve("\n".join(filter(_WORD.search, lines)))
 
     def items(self, marked: str) -> list[Item]:
         """A cell's values. A remark in brackets stays with the value before it."""
-        values = _BULLET.split(_tidy(marked).replace("\n(", " (").replace("\n (", " ("))
-        stripped = (value.strip(" ,;·•") for value in values)
-        return [self._resolve(_squeeze(value)) for value in stripped if _WORD.search(value)]
+        text = _tidy(marked)
+        if "\n" in text:
+            text = _squeeze(_BREAK_BEFORE_REMARK.sub(lambda found: found[1] or " ", text))
+        values = filter(_WORD.search, _BETWEEN_VALUES.split(text))
+        return [self._resolve(value.strip(" ,;·•")) for value in values]
 
     def plain(self, marked: str) -> str:
         """On one line, with no links."""
         return " ".join(without_links(_tidy(marked)).split())
 
     def _resolve(self, marked: str) -> Item:
+        if marked.isprintable():  # as most cells are, having no link
+            return Item(marked)
         pieces = _LINK.split(marked)
         numbers = pieces[1::3]
         del pieces[1::3]  # leaves text and link labels in turn
@@ -66,9 +74,17 @@ class Marker:
         for number, before, label in zip(numbers, pieces[::2], pieces[1::2], strict=False):
             start = end + len(before)
             end = start + len(label)
-            if label:
-                links.append(Link(start, end, self._targets[int(number)]))
+            if words := label.strip():
+                start += label.index(words)
+                links.append(Link(start, start + len(words), self._targets[int(number)]))
         return Item(text, links or ())
+
+
+def without_reserved(text: str) -> str:
+    """For raw input, so that it cannot forge a mark."""
+    for character in _RESERVED:
+        text = text.replace(character, "")
+    return text
 
 
 def without_links(marked: str) -> str:
@@ -80,10 +96,16 @@ def _squeeze(text: str) -> str:
 
 
 def _tidy(marked: str) -> str:
-    text = _ODD_CHARACTER.sub(lambda odd: "" if odd[0] in _INVISIBLE else " ", marked)
+    text = _ODD_CHARACTER.sub(_even_out, marked)
+    if f"{_LABEL} " in text or f" {CLOSE}" in text:  # spaces belong outside a link
+        text = _SPACED_OPENING.sub(r" \1", _squeeze(text)).replace(f" {CLOSE}", f"{CLOSE} ")
     if HOLE in text:
         text = _mend_holes(text)
     return normalize("NFC", _squeeze(text))
+
+
+def _even_out(odd: re.Match[str]) -> str:
+    return "" if odd[0] in _INVISIBLE else " "
 
 
 def _mend_holes(text: str) -> str:

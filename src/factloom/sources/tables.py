@@ -38,13 +38,16 @@ def make_table(name: str, rows: Sequence[_Row], has_header: bool = True) -> Tabl
     Unless `has_header` is false, the first row is the header when no row is marked as one.
     Raises InputError if it has more than MAX_CELLS cells.
     """
-    grid = [row for row in _copy_out_spans(name, rows) if any(cell.items for cell in row)]
+    grid: list[_Row] = [
+        row for row in _copy_out_spans(name, rows) if any(cell.items for cell in row)
+    ]
+    has_title = bool(grid) and _is_banner(grid[0]) and grid[0][0].is_header
     if grid and _is_banner(grid[0]):
         name = name or _text(grid[0][0])
     grid = _without_spare_columns([row for row in grid if not _is_banner(row)])
     if not grid or len(grid[0]) < 2:
         return None
-    if _holds_keys_and_values(grid):
+    if _holds_keys_and_values(grid, has_title):
         return make_infobox(name, ((_text(key), value.items) for key, value in grid))
 
     marked = next((at for at, row in enumerate(grid) if not _is_header_row(row)), 0)
@@ -136,9 +139,11 @@ def _is_header_row(row: _Row) -> bool:
     )
 
 
-def _holds_keys_and_values(grid: Sequence[_Row]) -> bool:
+def _holds_keys_and_values(grid: Sequence[_Row], has_title: bool) -> bool:
     if len(grid[0]) != 2 or _is_header_row(grid[0]):
         return False
+    if has_title:  # its author marks headers, and marked none for the columns
+        return True
     keys = [key for key, _ in grid if key.items]
     return 2 * sum(key.is_header or _text(key).endswith(":") for key in keys) > len(keys)
 

@@ -1,6 +1,9 @@
 """Reads web archives: WARC files of responses, and WET files of extracted text."""
 
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from io import BytesIO
 from typing import BinaryIO
@@ -18,6 +21,9 @@ _TEXT_SHARE = 0.2  # of a page's HTML, roughly, that ends up as text
 _MAX_HEADER_BYTES = 1 << 20
 _CONTENT_RECORDS = (b"response", b"resource", b"conversion")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
+_SNIFFED_BYTES = 512
+# Extracted text keeps a wiki's footnote marks, and the [edit] links after its headings.
+_WIKI_MARK = re.compile(r"\[(?<=\S\[)(?:\d{1,3}\]|[^\[\]\n]{1,40}\]$)", re.MULTILINE)
 _Record = tuple[int, bytes] | Skipped  # a raw record comes with its position in the file
 
 
@@ -98,12 +104,9 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
         position, raw = entry
         where = f"{file}: record {position}"
         try:
-            records = ArchiveIterator(BytesIO(raw), auto_decode="all", quirks_mode=True)
-            page = _read_record(next(iter(records)), file)
-        except (OSError, StopIteration):  # a server's fault, which every large crawl holds
-            yield Skipped("undecodable response", where)
+            page = _decode_record(raw, file)
         except InputError as error:
-            yield Skipped("unreadable page", where, f"{where}: {error}")
+            yield Skipped("page over a limit", where, f"{where}: {error}")
         else:
             if isinstance(page, str):
                 yield Skipped(page, where)
@@ -112,20 +115,33 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
                 yield page
 
 
+def _decode_record(raw: bytes, file: str) -> Document | str:
+    # Some crawlers store the body decoded but keep the headers that call it chunked or packed.
+    for layers in ("all", "content", "none"):
+        with suppress(OSError):
+            for record in ArchiveIterator(BytesIO(raw), auto_decode=layers, quirks_mode=True):
+                return _read_record(record, file)
+    return "undecodable response"
+
+
 def _read_record(record: WarcRecord, file: str) -> Document | str:
     """The record's page, or the reason why it holds none."""
     headers = record.http_headers if record.is_http else record.headers
     if record.is_http and headers.status_code != 200:
         return f"HTTP status {headers.status_code}"
-    kind = headers.get("Content-Type", "").partition(";")[0].strip().lower()
+    kind = (headers.get("Content-Type") or "").partition(";")[0].strip().lower()
     if kind not in (*_HTML_TYPES, "text/plain", ""):
         return "not a web page"
     body = record.reader.read(MAX_PAGE_BYTES + 1)
     if len(body) > MAX_PAGE_BYTES:
         return "oversized response"
-    url = record.headers.get("WARC-Target-URI", "").strip("<>")
+    if b"\0" in body[:_SNIFFED_BYTES] and not body.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
+        return "undecodable response"
+    url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
     if kind == "text/plain":
         text = normalize("NFC", decode_page(body, record.http_charset))
+        if not record.is_http:
+            text = _WIKI_MARK.sub("", text)
         page = Document(text, url=url, file=file, lines_are_blocks=not record.is_http)
     elif kind or body.lstrip().startswith(b"<"):
         page = read_html(body, file, url, record.http_charset)

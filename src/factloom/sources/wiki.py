@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from html import unescape
+from html.entities import html5
 from unicodedata import normalize
 from urllib.parse import unquote
 
@@ -14,6 +15,8 @@ _BACK_MATTER = re.compile(
     r"|(?:,| and| et| &) |, and )+",
     re.IGNORECASE,
 )
+_TEX_STYLE = re.compile(r"\\(?:math\w+|text\w*|\w+style|operatorname|left|right|[,;! ])|[{}]")
+_TEX_COMMAND = re.compile(r"\\([A-Za-z]+)")
 
 
 @lru_cache(maxsize=1 << 15)
@@ -23,6 +26,12 @@ def normal_title(written: str) -> str:
     title = normalize("NFC", " ".join(title.replace("\u200e", "").split()))
     initial = title[:1].upper()
     return initial + title[1:] if len(initial) == 1 else title
+
+
+def formula_text(tex: str) -> str:
+    """A simple formula as text; an ellipsis stands for any other."""
+    text = _TEX_COMMAND.sub(lambda name: html5.get(f"{name[1]};", "\\"), _TEX_STYLE.sub("", tex))
+    return "…" if "\\" in text else " ".join(text.split())
 
 
 class Outline:

@@ -1,19 +1,29 @@
 """Decodes and parses a page, and hands it to the reader for its kind."""
 
+import re
+from itertools import accumulate
+
 import chardet
+from resiliparse.parse.encoding import map_encoding_to_html5
 from selectolax.lexbor import LexborHTMLParser
 
 from factloom.errors import InputError
 from factloom.sources.document import Document
 from factloom.sources.html.web import read_web_page
 from factloom.sources.html.wikipage import read_wiki_page
-from factloom.sources.marked import OUR_CHARACTERS
+
+MAX_NESTING = 2000  # parsing takes time that grows with the square of the depth
+_CONTAINER_TAG = re.compile(
+    r"<(/?)(?:div|table|[uod]l|span|su[bp]|blockquote|section|article|center|h[1-6])[\s>]", re.I
+)
 
 
 def read_html(data: bytes, file: str, url: str = "", encoding: str | None = None) -> Document:
     """`url` and `encoding` are what a server said of the page, if it came from one."""
-    tree = LexborHTMLParser(OUR_CHARACTERS.sub("", decode_page(data, encoding)))
+    html = decode_page(data, encoding)
     try:
+        _check_nesting(html)
+        tree = LexborHTMLParser(html)
         document = read_wiki_page(tree, url or file) or read_web_page(tree, url or file)
     except InputError as error:
         raise InputError(f"{url or file}: {error}") from None
@@ -21,11 +31,20 @@ def read_html(data: bytes, file: str, url: str = "", encoding: str | None = None
     return document
 
 
+def _check_nesting(html: str) -> None:
+    if html.count("<") > MAX_NESTING:
+        steps = [-1 if is_closing else 1 for is_closing in _CONTAINER_TAG.findall(html)]
+        if max(accumulate(steps), default=0) > MAX_NESTING:
+            raise InputError(f"Its elements nest over {MAX_NESTING:,} deep. Close its open tags.")
+
+
 def decode_page(data: bytes, declared: str | None) -> str:
     """Text that is valid UTF-8 is almost never anything else, whatever it declares."""
-    for encoding in filter(None, ("utf-8-sig", declared)):
+    is_wide = b"\0" in data[:4]  # UTF-16 can pass for UTF-8
+    as_browsers_read_it = declared and map_encoding_to_html5(declared, fallback_utf8=False)
+    for encoding in filter(None, (None if is_wide else "utf-8-sig", as_browsers_read_it)):
         try:
             return data.decode(encoding)
         except (UnicodeError, LookupError):
             continue
-    return data.decode(chardet.detect(data)["encoding"] or "utf-8", "replace")
+    return data.decode(chardet.detect(data, prefer_superset=True)["encoding"] or "utf-8", "replace")

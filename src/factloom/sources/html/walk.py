@@ -7,15 +7,15 @@ from selectolax.lexbor import LexborNode
 
 from factloom.sources.document import Table
 from factloom.sources.html.table import read_table
-from factloom.sources.marked import CLOSE, HOLE, OUR_CHARACTERS, Marker
-from factloom.sources.wiki import Outline
+from factloom.sources.marked import CLOSE, HOLE, Marker, without_reserved
+from factloom.sources.wiki import Outline, formula_text
 
 Attributes = Mapping[str, str | None]
 
-HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
+_HEADING_LEVELS = {f"h{level}": level for level in range(1, 7)}
 _BLOCK_TAGS = {
     *("p", "div", "br", "hr", "li", "ul", "ol", "dl", "dt", "dd", "blockquote", "pre", "center"),
-    *("table", "caption", "tr", "td", "th", "section", "article", "address", *HEADING_LEVELS),
+    *("table", "caption", "tr", "td", "th", "section", "article", "address", *_HEADING_LEVELS),
 }
 _UNSEEN_TAGS = {
     *("script", "style", "noscript", "template", "nav", "figure", "svg", "audio", "video", "map"),
@@ -23,7 +23,18 @@ _UNSEEN_TAGS = {
 }
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
+_FORMULA_CLASS = re.compile(r"\btex\b|mwe-math")
 _MAX_TABLE_DEPTH = 20  # tables nested deeper are read as text
+
+
+def _formula(image: Attributes) -> str:
+    """Wikis show a formula as a picture, with its TeX as the alternative text."""
+    is_formula = _FORMULA_CLASS.search(image.get("class") or "")
+    return formula_text(without_reserved(image.get("alt") or "")) if is_formula else ""
+
+
+def is_footnote_mark(superscript: LexborNode) -> bool:
+    return _FOOTNOTE_MARK.fullmatch(superscript.text()) is not None
 
 
 class Walker:
@@ -53,7 +64,7 @@ class Walker:
             elif (tag := node.tag) == "-text":
                 if not self.outline.in_back_matter:
                     text = (node.text_content or "").replace("\n", " ")
-                    pieces.append(text if text.isprintable() else OUR_CHARACTERS.sub("", text))
+                    pieces.append(text if text.isprintable() else without_reserved(text))
             elif (closing := self._enter(node, tag or "", pieces)) is not None:
                 resume.append((node, closing))
                 node = node.first_child
@@ -72,8 +83,8 @@ class Walker:
             elif pieces and pieces[-1].endswith((" ", "(", "\xa0", HOLE)):
                 pieces.append(HOLE)
             return None
-        if tag in HEADING_LEVELS and not self._table_depth:
-            self._add_heading(node, HEADING_LEVELS[tag], pieces)
+        if tag in _HEADING_LEVELS and not self._table_depth:
+            self._add_heading(node, _HEADING_LEVELS[tag], pieces)
             return None
         if self.outline.in_back_matter:
             return "" if tag in ("div", "section") else None  # these may wrap the next heading
@@ -81,14 +92,14 @@ class Walker:
             pieces.append(self.marker.opening(target))
             return CLOSE
         if tag == "img":
-            pieces.append(HOLE)
+            pieces.append(_formula(attributes) or HOLE)
         if tag not in _BLOCK_TAGS:
             return ""
         pieces.append("\n")
         return None if tag == "table" and self.take_table(node) else "\n"
 
     def _is_left_out(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
-        if tag == "sup" and _FOOTNOTE_MARK.fullmatch(node.text()):
+        if tag == "sup" and is_footnote_mark(node):
             return True
         return bool(attributes) and (
             "hidden" in attributes
@@ -110,6 +121,8 @@ class Walker:
         """Whether the table held data. If not, its text is the page's."""
         if self._table_depth >= _MAX_TABLE_DEPTH:
             return False
+        if self._table_depth and node.css_first("th") is None:
+            return False  # it only arranges the values of the cell that holds it
         self._table_depth += 1
         found = read_table(node, self.outline.heading, self.marked_text, self.marker)
         self._table_depth -= 1

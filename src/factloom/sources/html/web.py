@@ -7,14 +7,13 @@ from selectolax.lexbor import LexborHTMLParser
 
 from factloom.sources.document import Document, Table
 from factloom.sources.html.titles import title_from_name
-from factloom.sources.html.walk import Walker
-from factloom.sources.marked import OUR_CHARACTERS
+from factloom.sources.html.walk import Walker, is_footnote_mark
+from factloom.sources.marked import without_reserved
 
 # Resiliparse flattens tables, so a stand-in takes each one's place. The tables whose stand-ins
 # come through are those in the main content.
 _STAND_IN = "\ufdd0{}\ufdd1"
 _STAND_INS = re.compile("\ufdd0([0-9]{1,9})\ufdd1")
-_FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
 _LEFT_OUT = ["figcaption", "nav", "button", "select"]
 
 
@@ -22,16 +21,16 @@ def read_web_page(tree: LexborHTMLParser, name: str) -> Document:
     """`name` is the page's file or address."""
     walker = Walker()
     head_title = tree.css_first("head title")
-    title = walker.marker.plain(head_title.text()) if head_title else ""
+    title = walker.marker.plain(without_reserved(head_title.text())) if head_title else ""
     for mark in tree.css("sup"):
-        if _FOOTNOTE_MARK.fullmatch(mark.text()):
+        if is_footnote_mark(mark):
             mark.decompose(recursive=False)
     tables = _set_tables_aside(tree, walker)
     html = tree.html or ""
     # The heuristics can reject the whole of a very small page.
     text = _extract(html, main_content=True) or _extract(html, main_content=False)
     kept = [table for number in _STAND_INS.findall(text) for table in tables.pop(number, ())]
-    prose = walker.marker.prose(OUR_CHARACTERS.sub("", _STAND_INS.sub("\n", text)))
+    prose = walker.marker.prose(without_reserved(_STAND_INS.sub("\n", text)))
     return Document(prose.text, title or title_from_name(name), tables=kept, lines_are_blocks=True)
 
 
@@ -50,7 +49,7 @@ def _set_tables_aside(tree: LexborHTMLParser, walker: Walker) -> dict[str, list[
     taken: set[int] = set()  # tables within a data table
     for node in tree.css("h1, h2, h3, h4, h5, h6, table"):
         if node.tag != "table":
-            walker.outline.heading = walker.marker.plain(OUR_CHARACTERS.sub("", node.text()))
+            walker.outline.heading = walker.marker.plain(without_reserved(node.text()))
         elif node.mem_id not in taken and walker.take_table(node):
             taken.update(inner.mem_id for inner in node.css("table"))
             number = str(len(tables))

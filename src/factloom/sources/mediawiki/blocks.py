@@ -17,7 +17,7 @@ _ATTRIBUTES = re.compile(
     r"""[^|\n\x01]*+\||\s*+(?:(?:\w+span|style|v?align|class|bgcolor|width|scope) ?= ?"""
     r"""(?:"[^"\n]*"|\S*)\s*+)++"""
 )
-_SPAN = re.compile(r"""(row|col)span\s*=\s*["']?([^"'|]*)""", re.IGNORECASE)
+_SPAN = re.compile(r"""(row|col)span\s*=\s*["']?\s*(\d*)""", re.IGNORECASE)
 _NAVIGATION = re.compile(r"navbox|\btoc\b|metadata|sidebar")
 
 

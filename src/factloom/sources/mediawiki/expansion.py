@@ -15,7 +15,8 @@ _MAX_DEPTH = 100  # MediaWiki expands no deeper either
 _INFOBOX_NAME = re.compile(r"infobox|(?:taxo|species|geo|chem|drug)box")
 _MIN_INFOBOX_FIELDS = 4
 _FIELD_LINE = re.compile(r"\n *\|[^=|\n]*=|\| *\n[^=|\n]*=")
-_AWAITS_A_WORD = re.compile(rf"""(?:[\w,;:.)=|'"{CLOSE}] |[(=|"–]|'')$""")
+_AWAITS_A_WORD = re.compile(rf"""(?:[\w,;:.)=|'"{CLOSE}{HOLE}] |[(=|"–$]|'')\Z""")
+_COUNTRY_CODE = re.compile("[A-Z]{3}")
 
 
 class Infobox(NamedTuple):
@@ -40,8 +41,11 @@ def expand_templates(text: str, title: str, marker: Marker) -> tuple[str, list[I
                 name, rest = _split_name(call)
                 if _is_infobox(name, rest, may_be_unnamed=is_in_lead and not outer):
                     infoboxes.append(Infobox(name, split_arguments(rest), is_in_lead))
+                elif _COUNTRY_CODE.fullmatch(call) and not renderer_of(name) and call != "TOC":
+                    pieces.append(call)  # it shows a flag and a name; the code stands for both
                 else:
-                    pieces.append(_render(name, rest, pieces[-1][-2:], title, marker))
+                    before = "".join(piece[-2:] for piece in pieces[-2:])
+                    pieces.append(_render(name, rest, before, title, marker))
         pieces.append(following)
         is_in_lead = is_in_lead and "\n==" not in following
     return "".join(piece for level in [*outer, pieces] for piece in level), infoboxes
@@ -60,7 +64,7 @@ def _is_infobox(name: str, rest: str, may_be_unnamed: bool) -> bool:
         return True
     return (
         may_be_unnamed
-        and len(_FIELD_LINE.findall(rest)) >= _MIN_INFOBOX_FIELDS
+        and len(_FIELD_LINE.findall("\n|" + rest)) >= _MIN_INFOBOX_FIELDS
         and not (renderer_of(name) or UNSHOWN.match(name))
     )
 

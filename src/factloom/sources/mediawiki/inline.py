@@ -5,6 +5,7 @@ from html import unescape
 from html.entities import html5
 
 from factloom.sources.marked import HOLE
+from factloom.sources.wiki import formula_text
 
 BREAK = "\x05"  # ends a block, but unlike a newline it starts no list, heading or table row
 PIPE = "\x06"  # {{!}}: a "|" that parts no template arguments
@@ -18,16 +19,14 @@ _EXTENSION_TAG = re.compile(
     re.IGNORECASE,
 )
 _ESCAPES = {ord(symbol): f"&#{ord(symbol)};" for symbol in "[]{}|<>'=*!_"}
-_TEX_STYLE = re.compile(r"\\(?:math\w+|text\w*|\w+style|operatorname|left|right|[,;! ])|[{}]")
-_TEX_COMMAND = re.compile(r"\\([A-Za-z]+)")
 _HIDDEN = re.compile(r"<(span|div)\b[^<>]*(?:display: ?none|sortkey)[^<>]*>[^<]*</\1>")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)((?:[\s/][^<>]*+)?)>")
 _BLOCK_TAGS = {"br", "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "hr", "blockquote", "center"}
 _TABLE_TAGS = {"table": "\n{|%s\n", "tr": "\n|-\n", "td": "\n|%s|", "th": "\n!%s|"}
 _TABLE_TAGS |= {"caption": "\n|+%s|"}
 _EMPHASIS = re.compile("''+")
-_EXTERNAL_ITEM = re.compile(r"\n[*#]+ *\[(?:https?:)?//[^\n]*")
-_EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:|mailto:|(?=//))[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
+_EXTERNAL_ITEM = re.compile(r"\n[*#]+ *+\[?(?:https?:)?//[^\n]*")
+_EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
 _SWITCH = re.compile(r"__[^\W\da-z]{3,30}__")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
 _BULLET = re.compile(r"\n(?:[*#:;][*#:; ]*|----+)([^\n]*)")
@@ -56,16 +55,10 @@ def drop_extension_tags(text: str) -> str:
         if name in _LITERAL_TAGS:
             pieces.append(content.translate(_ESCAPES))
         elif name in _FORMULA_TAGS:
-            pieces.append(_formula(content).translate(_ESCAPES))
+            pieces.append(formula_text(content).translate(_ESCAPES))
         elif pieces[-1].endswith((" ", "(")):
             pieces.append(HOLE)
     return "".join([*pieces, text[at:]])
-
-
-def _formula(tex: str) -> str:
-    """A simple formula as text; an ellipsis stands for any other."""
-    text = _TEX_COMMAND.sub(lambda name: html5.get(f"{name[1]};", "\\"), _TEX_STYLE.sub("", tex))
-    return "…" if "\\" in text else " ".join(text.split())
 
 
 def strip_formatting(text: str) -> str:
@@ -73,7 +66,7 @@ def strip_formatting(text: str) -> str:
     if "<" in text:
         text = _TAG.sub(_replace_tag, _HIDDEN.sub("", text))
     text = _EMPHASIS.sub(lambda quotes: "'" if len(quotes[0]) == 4 else "", text)
-    if "[" in text:
+    if "//" in text:
         text = _EXTERNAL_LINK.sub(lambda link: link[1] or HOLE, _EXTERNAL_ITEM.sub("", text))
     text = _SWITCH.sub("", text).replace("[[", "").replace("]]", "")
     return text.replace(PIPE, "|")

@@ -153,6 +153,7 @@ _SHOWN: dict[str, str | Renderer] = {
     "abbr,tooltip,math,mvar,var,code,formatnum,nts,format price,lc,uc,nihongo,native name,vanchor,"
     "marriage,birth year and age,death year and age,lang-": "{1}",
     "langx,audio": "{2}",
+    "nuclide,nuclide2,simplenuclide,simplenuclide2": "{1}-{2}",
     "circa,c.": "c. {1}",
     "floruit,fl.": "fl. {1}",
     "nee,née": "née {1}",

@@ -7,7 +7,7 @@ unbalanced markup costs no more than tidy markup does.
 import re
 
 from factloom.sources.document import Document
-from factloom.sources.marked import OUR_CHARACTERS, Marker
+from factloom.sources.marked import Marker, without_reserved
 from factloom.sources.mediawiki.blocks import read_blocks
 from factloom.sources.mediawiki.expansion import expand_templates
 from factloom.sources.mediawiki.infobox import infobox_kind, read_infobox
@@ -20,7 +20,7 @@ _REDIRECT = re.compile(r"\s*#(\w+)[\s:]*\[\[:?([^\[\]|\n]+)")
 
 def read_wikitext(wikitext: str, title: str, site: Site) -> Document:
     marker = Marker()
-    text = drop_extension_tags(OUR_CHARACTERS.sub("", wikitext))
+    text = drop_extension_tags(without_reserved(wikitext))
     text, categories = mark_links(text, site, marker)
     text, infoboxes = expand_templates(text, title, marker)
     marked_prose, tables = read_blocks(strip_formatting(text), marker)
