@@ -84,6 +84,12 @@ def test_an_infobox_and_categories():
     assert (page.title, page.types, infobox.subject_column) == ("Tarn", ["Towns"], None)
 
 
+def test_an_infobox_may_set_a_value_in_a_header_cell():
+    rows = "<tr><th>Land<th>Vestia<tr><th>Mayor<td>Bo<tr><th>River<td>Kest"
+    [infobox] = wiki(f'<table class="infobox">{rows}</table>').tables
+    assert records(infobox) == [{"Land": ["Vestia"], "Mayor": ["Bo"], "River": ["Kest"]}]
+
+
 def test_bold_labels_make_an_infobox():
     page = wiki("<table><tr><td><b>Mayor</b><td>Bo<tr><td><b>River</b>:<td>Kest</table>")
     assert records(page.tables[0]) == [{"Mayor": ["Bo"], "River": ["Kest"]}]

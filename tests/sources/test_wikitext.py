@@ -163,7 +163,7 @@ def test_field_names_become_words():
 
 def test_an_infobox_in_another_language():
     page = read("{{Ort\n|Land=Vestia\n|Kreis=Orm\n|Vorwahl=07\n|Fluss=Kest\n}}\nTarn liegt hoch.")
-    assert records(page.tables[0])[0]["Vorwahl"] == ["07"]
+    assert records(page.tables[0])[0]["vorwahl"] == ["07"]
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,8 @@ def read_table(
     classes = f"{attributes.get('class')} {attributes.get('id')}".lower()
     cells = [_children(row, "td", "th") for row in _rows(node)]
     is_named_infobox = _INFOBOX_CLASS.search(classes) is not None
-    is_infobox = not _has_column_headers(cells) and (is_named_infobox or _has_labels(cells))
+    # Two signs of three: an infobox may put a value in a <th>, and a grid may bold a column.
+    is_infobox = is_named_infobox + _has_labels(cells) + (not _has_column_headers(cells)) >= 2
     if not is_infobox and (attributes.get("role") == "presentation" or _holds_layout(node, cells)):
         return None
 
@@ -104,7 +105,7 @@ def _fields(rows: list[list[RawCell]]) -> Iterator[tuple[str, list[Item]]]:
             above = group if row[0].is_header else ""
             continue
         above = ""
-        if row[1].is_header or (len(row) > 2 and not row[0].is_header):
+        if len(row) > 2 and (row[1].is_header or not row[0].is_header):
             continue  # a grid of links or a small table, whose first cell labels nothing
         if label.startswith(("-", "–")):
             label = f"{group} {_BULLET.sub('', label, count=1)}".strip()
