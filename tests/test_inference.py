@@ -90,6 +90,21 @@ def test_three_variables_are_paired_and_joined(index):
     assert inferred(rows) == {("Garton", "Garia", "Garex"), ("Narton", "Naria", "Narex")}
 
 
+def test_a_title_can_be_all_that_relates_two_names(build):
+    def town(stem, country, text):
+        return Document(f"{stem}ton is {text}.", title=f"{stem}ton, {country}")
+
+    countries = {stem: f"{STEMS[place % 4]}ia" for place, stem in enumerate(STEMS)}
+    towns = [town(s, c, "old" if s in UNSTATED else f"in {c}") for s, c in countries.items()]
+    index = build([*towns, Document("Trains run from Alton, Borton, Camton and Dorton to Elia.")])
+    types = {"town": [f"{stem}ton" for stem in STEMS], "country": sorted(set(countries.values()))}
+    entities = np.arange(len(index.snapshot.catalogue))
+    noise = np.random.default_rng(0).normal(size=(len(entities), 50))
+    save_vectors(index.snapshot, entities, noise)
+    rows = index.query("$town is in $country", types=types, infer=True)
+    assert inferred(rows) >= {(f"{stem}ton", countries[stem]) for stem in UNSTATED}
+
+
 def test_not_and_types_bind_inferred_rows_too(index):
     rows = index.query(f'{QUERY} AND NOT "abandoned $city"', infer=True)
     assert inferred(rows) == {("Garton", "Garia")}

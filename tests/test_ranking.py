@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from factloom import QueryError
+from factloom import Document, Link, QueryError
 from factloom.match.domains import any_entity
 from factloom.match.scope import Scope
 from factloom.models.ngrams import NgramModel
@@ -143,6 +143,15 @@ def test_about_trusts_a_sentence_that_speaks_of_the_subject(build):
         {"title": "Zell", "text": "Zell is a town. It has a port."},
     ]
     assert [row["x"] for row in build(documents).query('"has a port" ABOUT $x')] == ["Zell", "Abel"]
+
+
+def test_a_name_that_is_guessed_ranks_below_one_that_is_sure(build):
+    def linked(name, target):
+        return Document(f"We like {name}.", links=[Link(8, 8 + len(name), target)])
+
+    plain = Document("We saw the city of Abel. We saw the city of Zell.")
+    rows = build([linked("Abel", "Abel Cup"), linked("Zell", "Zell"), plain]).query("city of $x")
+    assert [row["x"] for row in rows] == ["Zell", "Abel Cup"]
 
 
 def test_a_famous_name_needs_more_matches(build):

@@ -77,7 +77,7 @@ def index_with_holes(shared: Path, work: Path, seed: int) -> tuple[factloom.Inde
 
 def main() -> None:
     parser = corpora.parser(__doc__)
-    parser.add_argument("--seed", type=int, default=1, help="chooses the rows to hide")
+    parser.add_argument("--seed", type=int, default=0, help="chooses the rows to hide")
     options = parser.parse_args()
     index, hidden = index_with_holes(options.shared, options.work, options.seed)
     print("| Task | Query | Lists | Hidden | Back | Inferred | Right |\n" + "| --- " * 7 + "|")

@@ -71,7 +71,10 @@ def print_table_2(results: dict[Need, dict[str, Judged]]) -> None:
         [need.name + " (scarce)" * need.scarce, "yes" * need.held_out, *mean([need])]
         for need in sorted(results, key=lambda need: need.scarce)
     ]
-    lines += [[f"**{name}** ({len(needs)})", "", *mean(needs)] for name, needs in groups.items()]
+    lines += [
+        [f"**{name}** ({len(needs)})", "", *map("{:.3f}".format, mean(needs))]
+        for name, needs in groups.items()
+    ]
     print_table(["Need", "Held out", *TABLE_2], lines)
 
 

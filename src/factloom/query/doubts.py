@@ -83,8 +83,9 @@ class _Matches:
     def _doubt_guesses(self) -> None:
         for name, mentions in self._mentions.items():
             if mentions.layer is self._segment.mentions:  # a list shows its own spellings
-                keys = mentions.keys[self._spans[name]]
-                self._weights[is_guessed(self._snapshot, self._segment, keys)] *= _GUESSED
+                self._weights[is_guessed(self._snapshot, self._segment, self._spans[name])] *= (
+                    _GUESSED
+                )
 
     def _walk(self) -> Array:
         """Follows the pattern, to charge for its gaps. Returns where each match ends."""

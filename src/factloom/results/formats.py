@@ -15,6 +15,8 @@ import orjson
 from factloom.errors import FactloomError
 from factloom.files import replacing
 from factloom.results.rows import Row, Rows, unused_name
+from factloom.results.triples import write_triples
+from factloom.results.workbook import write_workbook
 
 _RECORD_BATCH = 20_000
 _FORMULA = re.compile(r"[=@\t\r]|[-+](?![\d.,]*$)")
@@ -85,6 +87,8 @@ WRITERS: dict[str, Callable[[Rows, BinaryIO], None]] = {
     "tsv": partial(_write_delimited, "\t"),
     "jsonl": _write_json_lines,
     "parquet": _write_parquet,
+    "xlsx": write_workbook,
+    "nt": write_triples,
 }
 
 

@@ -104,6 +104,11 @@ class Rows(Sequence["Row"]):
         lines = [f"  {' | '.join(row.names)}  ({row.score:.3g})" for row in self[:10]]
         return "\n".join([f"<{len(self):,} rows of {' | '.join(self.value_columns)}>", *lines])
 
+    def _repr_html_(self) -> str:
+        from factloom.results.notebook import as_html
+
+        return as_html(self)
+
     def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
         """Writes every row. The format is the file's extension unless it is given."""
         from factloom.results.formats import save
