@@ -126,13 +126,10 @@ class Learning(IndexBase):
         tables: bool = True,
     ) -> Explanation:
         """The patterns and sentences behind a row's score, or the step that lost it."""
-        from factloom.learn.extraction import extract
-        from factloom.learn.why import explain
+        from factloom.learn import methods
 
-        model, scope = _model_of(relation), scope_from(where, tables)
-        return explain(
-            extract(self.snapshot, model, scope, silent), model, list(map(str, values)), scope
-        )
+        names, scope = list(map(str, values)), scope_from(where, tables)
+        return methods.explain(self.snapshot, _model_of(relation), names, scope)
 
     def _relation_findings(
         self, relation: Relation | PathLike, scope: Scope

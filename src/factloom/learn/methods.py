@@ -1,31 +1,41 @@
 """The ways to learn a relation, and to extract its rows, by the name that `--method` takes."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
-from factloom.learn.extraction import Extraction, extract
+from factloom.learn import why
+from factloom.learn.dual import why as dual_why
+from factloom.learn.dual.learning import learn_by_duality
+from factloom.learn.dual.settings import Settings
+from factloom.learn.dual.tuple_extraction import SCHEMES, extract_tuples
+from factloom.learn.engine import LocalEngine
+from factloom.learn.extraction import extract
 from factloom.learn.learning import CARDINALITIES, learn_by_contrast
 from factloom.learn.relation import RelationModel
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
-from factloom.progress import Progress
+from factloom.progress import Progress, silent
+from factloom.results.explanation import Explanation
 from factloom.results.rows import Findings, Rows
 
-METHODS = ("contrast",)
+METHODS = ("contrast", *SCHEMES)
 
 
 def learn(
     snapshot: Snapshot, draft: RelationModel, scope: Scope, progress: Progress, notes: list[str]
 ) -> tuple[RelationModel, Findings]:
     """The learned relation, and its rows in this index."""
-    if draft.method not in METHODS:
-        raise LearningError(f"The method {draft.method!r} is not one of: {', '.join(METHODS)}.")
+    check_method(draft)
     if draft.cardinality and (draft.cardinality not in CARDINALITIES or len(draft.columns) != 2):
         raise LearningError(
             f"A cardinality is for two columns, and is one of: {', '.join(CARDINALITIES)}."
         )
     check_names(snapshot, draft, notes)
+    if draft.method in SCHEMES:
+        model, findings = learn_by_duality(LocalEngine(snapshot, scope), draft, scope, progress)
+        return _with_examples(model, findings), replace(findings, notes=notes)
     if len(draft.columns) == 1:
         from factloom.learn.sets import learn_set
 
@@ -33,18 +43,41 @@ def learn(
     else:
         model = learn_by_contrast(snapshot, draft, scope, progress, notes)
     extraction = extract(snapshot, model, scope, progress, with_seeds=True)
-    return _with_examples(model, extraction), replace(extraction.findings, notes=notes)
+    return _with_examples(model, extraction.findings), replace(extraction.findings, notes=notes)
 
 
 def find_rows(
     snapshot: Snapshot, model: RelationModel, scope: Scope, progress: Progress
 ) -> Findings:
+    check_method(model)
+    if model.method in SCHEMES:
+        return extract_tuples(LocalEngine(snapshot, scope), model, scope, progress).findings
     return extract(snapshot, model, scope, progress).findings
 
 
-def _with_examples(model: RelationModel, extraction: Extraction) -> RelationModel:
+def explain(
+    snapshot: Snapshot, model: RelationModel, names: Sequence[str], scope: Scope
+) -> Explanation:
+    check_method(model)
+    if model.method in SCHEMES:
+        extraction = extract_tuples(LocalEngine(snapshot, scope), model, scope, silent)
+        return dual_why.explain(extraction, model, names, scope)
+    return why.explain(extract(snapshot, model, scope, silent), model, names, scope)
+
+
+def check_method(model: RelationModel) -> None:
+    if model.method not in METHODS:
+        raise LearningError(f"The method {model.method!r} is not one of: {', '.join(METHODS)}.")
+    if model.method in SCHEMES and len(model.columns) == 1:
+        raise LearningError(
+            f"The method {model.method} needs two columns or more. For a set, use contrast."
+        )
+    Settings.of(model.settings)
+
+
+def _with_examples(model: RelationModel, findings: Findings) -> RelationModel:
     """Each pattern's example is the sentence of its best row."""
-    findings, examples = extraction.findings, {}
+    examples = {}
     for support in findings.supports:
         for row in Rows(replace(findings, supports=[support]), support.of_row >= 0, limit=1):
             examples[support.assignments.pattern] = row.evidence[0].sentence

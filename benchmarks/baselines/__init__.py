@@ -1,0 +1,1 @@
+"""What the learners are measured against: co-occurrence counts, Snowball, BREDS, and Q&S."""

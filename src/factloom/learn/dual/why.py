@@ -1,0 +1,71 @@
+"""Explains a row of a dual method: its precision and recall, or the step that lost it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from factloom.errors import LearningError
+from factloom.learn.columns import find_rows
+from factloom.learn.dual.tuple_extraction import SCHEMES, DualExtraction, Quality
+from factloom.learn.dual.tuples import places_in
+from factloom.learn.relation import RelationModel
+from factloom.match.scope import Scope
+from factloom.results.explanation import Explanation, nearest_sentences
+from factloom.results.rows import Rows
+
+_PATTERNS_SHOWN = 5
+
+
+def explain(
+    extraction: DualExtraction, model: RelationModel, names: Sequence[str], scope: Scope
+) -> Explanation:
+    if len(names) != len(model.columns):
+        raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
+    findings, shown = extraction.findings, " | ".join(names)
+    domains = list(findings.domains.values())
+    values = find_rows(domains, [tuple(names)])
+    for name, value, column in zip(names, values[0], model.columns, strict=True):
+        if value < 0:
+            lack = f"in the list for {column.name}." if column.entries else "in the index as such."
+            nearest = "" if column.entries else findings.snapshot.catalogue.suggestion(name)
+            return Explanation(False, f"{shown} is missing: {name} is not {lack}{nearest}")
+    [row] = places_in(extraction.tuples, values)
+    if row >= 0:
+        return _explain_score(extraction, model, row, shown)
+
+    bound = list(zip(domains, values[0].tolist(), strict=True))
+    if sentences := nearest_sentences(bound, extraction.retrieved):
+        step = "no extraction pattern fits the retrieved sentences that hold its names."
+    elif sentences := nearest_sentences(bound, scope):
+        step = "no search pattern retrieves its documents. Raise k_width or k_depth."
+    else:
+        step = "no sentence holds its names together."
+    return Explanation(False, f"{shown} is missing: {step}", evidence=sentences)
+
+
+def _explain_score(
+    extraction: DualExtraction, model: RelationModel, row: int, shown: str
+) -> Explanation:
+    scores, reasons = extraction.findings.scores, []
+    if decision := extraction.decisions[row]:
+        reasons.append("You gave it as an example." if decision > 0 else "You rejected it.")
+    for kind in SCHEMES[model.method]:
+        reasons += _reasons(kind, extraction.qualities[kind], row)
+    rank = int((scores > scores[row]).sum()) + 1
+    standing = "kept" if scores[row] >= model.cutoff else f"below the cut-off of {model.cutoff}"
+    [found] = Rows(extraction.findings, np.arange(len(scores)) == row)
+    verdict = f"{shown} has score {scores[row]:.2f} and rank {rank:,}: {standing}."
+    return Explanation(True, verdict, reasons, found.evidence)
+
+
+def _reasons(kind: str, quality: Quality, row: int) -> list[str]:
+    numbers = quality.edges.patterns[quality.edges.tuples == row]
+    patterns = sorted((quality.patterns[n] for n in numbers), key=lambda pattern: -pattern.f)
+    return [
+        f"By {kind} patterns, of which it fits {len(patterns)}: precision "
+        f"{quality.precision[row]:.2f}, recall {quality.recall[row]:.2f}, F {quality.f[row]:.2f}.",
+        *(
+            f"  Precision {p.precision:.2f}, recall {p.recall:.2f}: {p.query}"
+            for p in patterns[:_PATTERNS_SHOWN]
+        ),
+    ]
