@@ -1,6 +1,7 @@
 """The first step of inference: each variable's values, widened with others of their kind."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,6 +24,13 @@ class Candidates:
     likeness: Array  # mean cosine with the nearest examples, other than itself
     examples: Array  # the places of the best rows' values
     of_row: Array  # by known row, best first: its value's place
+
+    @cached_property
+    def place_of_value(self) -> Array:
+        """-1 for a value that is no candidate, and for the value -1."""
+        places = np.full(self.domain.size + 1, -1, np.int32)
+        places[self.values] = np.arange(len(self.values))
+        return places
 
     def membership(self) -> Array:
         """From 0 to 1: the share of the examples that are no more typical than each value."""

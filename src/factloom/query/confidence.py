@@ -17,13 +17,13 @@ from factloom.mentions import kinds
 from factloom.query.doubts import match_weights
 from factloom.query.planner import LeafRows
 from factloom.query.scoring import Evaluation, conjuncts
-from factloom.syntax.tree import And, Or, Pattern, Query, RelationClause, bound_names
+from factloom.syntax.tree import And, Or, Pattern, Query, RelationClause, bound_names, leaves
 
 _LEAST_NOISE = 0.3  # in sentences
 _NOISY_FREQUENCY = 400  # a value with this many mentions matches about once by chance
 _NO_PAGE = 0.5  # the weight of a name that no document is about, as it may be a fragment
 _STRAY_VALUE = 0.2
-_INFERRED = 0.25  # what a sure inference is worth, in sentences
+_INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _SUREST = 0.999
 
 
@@ -44,7 +44,8 @@ def _odds(found: Evaluation, query: Query) -> Array:
         return mean / (1 - mean)
     evidence = found.by_row(query, lambda rows: _evidence(found, rows))
     if len(found.inferred):
-        evidence[found.inferred] += _INFERRED * found.plausibility
+        shares = sum(1 for _ in leaves(found.query, excluded=False))
+        evidence[found.inferred] += _INFERRED * found.plausibility / shares
     return evidence if isinstance(query, RelationClause) else evidence / _noise(found, query)
 
 

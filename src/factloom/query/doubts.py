@@ -140,11 +140,16 @@ def _is_content(flags: Array) -> Array:
     return flags & (lx.WORD | lx.FUNCTION) == lx.WORD
 
 
+def opens_document(segment: Segment, sentences: Array) -> Array:
+    documents = segment.sentence_documents
+    return (sentences == 0) | (documents[sentences - 1] != documents[sentences])
+
+
 def _speaks_of_subject(segment: Segment, positions: Array) -> Array:
     """A document's first sentence does, as do those that open with the subject or a pronoun."""
     sentences = segment.sentences.last_up_to(positions)
     documents, starts = segment.sentence_documents[sentences], segment.sentences.starts[sentences]
-    speaks = segment.sentence_documents.searchsorted(documents) == sentences
+    speaks = opens_document(segment, sentences)
     speaks |= segment.flags_at(starts) & (lx.PERSON_PRONOUN | lx.THING_PRONOUN) != 0
     opened, spans = segment.mentions.starting_at(starts)
     subjects = segment.entity_of_key[segment.subject_keys[documents[opened]]]

@@ -9,6 +9,7 @@ from factloom.arrays import Array, Groups, distinct, find, joined, numbered, ran
 from factloom.index.segment import Segment
 from factloom.match.slots import Range, Slot
 from factloom.query.candidates import Candidates
+from factloom.query.doubts import opens_document
 from factloom.query.scoring import Evaluation
 from factloom.syntax.tree import Pattern, Word
 from factloom.text import lexicon as lx
@@ -79,7 +80,7 @@ class Meetings:
         documents = segment.sentence_documents[sentences]
         is_on_page = self._subjects(segment, one, documents) == left.places[lefts]
         is_on_page |= self._subjects(segment, other, documents) == right.places[rights]
-        is_opening = segment.sentence_documents.searchsorted(documents) == sentences
+        is_opening = opens_document(segment, sentences)
         kinds = [share, share * self._has_word(segment)[sentences], share * is_opening]
         pairs = left.places[lefts] * len(self._candidates[other].values) + right.places[rights]
         return pairs, np.stack([*kinds, share * is_on_page, np.zeros(len(pairs))])
@@ -88,10 +89,15 @@ class Meetings:
         """A title may tell its subject from namesakes by a related name: Portland, Maine."""
         admitted = self._found.scope.documents(self._found.snapshot, segment)
         documents = np.arange(len(segment.is_live)) if admitted is None else admitted.nonzero()[0]
+        arrays, keys = segment.arrays, segment.subject_keys[documents]
+        keys, documents = keys[keys >= 0], documents[keys >= 0]
+        hashes = arrays["string.name_hashes"]
+        is_qualified = hashes[arrays["key.targets"][keys]] != hashes[arrays["key.surfaces"][keys]]
+        documents = documents[is_qualified]
         width, pairs = len(self._candidates[other].values), []
         for subject, partner in ((one, other), (other, one)):
             subjects, own = self._subjects(segment, subject, documents), self._candidates[partner]
-            titles = segment.arrays["key.targets"][segment.subject_keys[documents[subjects >= 0]]]
+            titles = arrays["key.targets"][segment.subject_keys[documents[subjects >= 0]]]
             qualifiers = [_qualifier(segment.strings[title]) for title in titles.tolist()]
             qualified = np.flatnonzero(list(map(bool, qualifiers)))
             partners = find(own.values, own.domain.find(list(filter(None, qualifiers))))
@@ -108,7 +114,7 @@ class Meetings:
             own = self._candidates[name]
             bound = Slot(name, Range(own.domain, own.values)).anywhere(segment)
             sentences = segment.sentences.last_up_to(bound.starts)
-            keys = distinct(sentences * len(own.values) + own.values.searchsorted(bound.values))
+            keys = distinct(sentences * len(own.values) + own.place_of_value[bound.values])
             self._named[name, segment] = np.divmod(keys, len(own.values))
         return self._named[name, segment]
 
@@ -129,8 +135,7 @@ class Meetings:
     def _subjects(self, segment: Segment, name: str, documents: Array) -> Array:
         """The place of each document's subject among a variable's candidates, or -1."""
         own = self._candidates[name]
-        subjects = own.domain.view(segment).subjects(np.arange(len(segment.is_live)))
-        return find(own.values, subjects)[documents]
+        return own.place_of_value[own.domain.view(segment).subjects(documents)].astype(np.int64)
 
     def _has_word(self, segment: Segment) -> Array:
         """By sentence: whether it holds a content word of a pattern that relates variables."""
