@@ -9,6 +9,8 @@ COMMANDS = {
     "patterns": "learning:patterns",
     "why": "explaining:why",
     "expand": "learning:expand",
+    "serve": "serving:serve",
+    "mcp": "serving:mcp",
     "vectors": "asking:vectors",
     "info": "indexing:info",
     "check": "indexing:check",

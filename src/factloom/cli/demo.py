@@ -31,6 +31,8 @@ _TOUR = (
 def demo(
     *,
     keep: Annotated[Path | None, Parameter(help="Work in this new folder, and keep it.")] = None,
+    serve: Annotated[bool, Parameter(help="Then open the workbench on the sample.")] = False,
+    port: Annotated[int | None, Parameter(help="The workbench's port.")] = None,
 ) -> None:
     """Index, query and learn on a bundled sample, offline.
 
@@ -50,8 +52,14 @@ def demo(
         for name in ("sample.jsonl", "capitals.csv"):
             with as_file(files("factloom") / "demo" / name) as bundled:
                 shutil.copy(bundled, folder)
+        tour: list[tuple[str, tuple[str, ...]]] = list(_TOUR)
+        if serve:
+            kept = "" if keep else " Its files go when it stops; --keep FOLDER keeps them."
+            chosen = () if port is None else ("--port", str(port))
+            command = ("serve", "sample.idx", "--relations", ".", *chosen)
+            tour.append((f"All of this works in the browser too.{kept}", command))
         with contextlib.chdir(folder):
-            for remark, arguments in _TOUR:
+            for remark, arguments in tour:
                 console.print(Text(f"\n# {remark}", "dim"))
                 console.print(
                     Text(f"$ factloom {shlex.join(arguments)}", "bold green"), soft_wrap=True
