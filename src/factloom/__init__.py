@@ -5,15 +5,25 @@ rows = index.query('"$city is the capital of $country"', limit=20)
 relation = index.learn([("Canada", "Ottawa"), ("China", "Beijing")], ["country", "city"])
 """
 
+from factloom.api.engine import Engine
 from factloom.api.index import Index, build, open
 from factloom.api.relation import Relation
-from factloom.errors import FactloomError, IndexFileError, InputError, LearningError, QueryError
+from factloom.errors import (
+    EngineError,
+    FactloomError,
+    IndexFileError,
+    InputError,
+    LearningError,
+    QueryError,
+)
 from factloom.results.evidence import Evidence
 from factloom.results.rows import Row, Rows
 from factloom.sources.document import Document, Link
 
 __all__ = [
     "Document",
+    "Engine",
+    "EngineError",
     "Evidence",
     "FactloomError",
     "Index",

@@ -19,3 +19,7 @@ class QueryError(FactloomError):
 
 class LearningError(FactloomError):
     """The seeds or the relation file give nothing to work from."""
+
+
+class EngineError(FactloomError):
+    """A remote search engine is misnamed, unreachable, or refuses a request."""

@@ -1,10 +1,10 @@
 """The part of `Index` that learns from examples."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from factloom.api.arguments import (
     PathLike,
@@ -15,6 +15,7 @@ from factloom.api.arguments import (
     scope_from,
 )
 from factloom.api.base import IndexBase
+from factloom.api.engine import Engine
 from factloom.api.examples import Examples, read_examples
 from factloom.api.relation import Relation
 from factloom.arrays import Array
@@ -42,6 +43,7 @@ class Learning(IndexBase):
         method: str | None = None,
         cardinality: str | None = None,
         settings: Mapping[str, int | float | str] | None = None,
+        engine: Engine | None = None,
         where: Where = (),
         tables: bool = True,
         progress: Progress = silent,
@@ -49,31 +51,47 @@ class Learning(IndexBase):
         """Learns a relation from about three example rows, given directly or as a file.
 
         Given a relation or its file, learns again from its seeds and the decisions made since.
+        With an engine, first fetches the documents to learn from into this index.
         """
         from factloom.learn import methods
 
-        snapshot, notes = self.snapshot, list[str]()
-        draft = self._draft(seeds, columns, types or {}, notes)
-        rejected = draft.rejected
-        if isinstance(counter_examples, str | os.PathLike) or len(
-            counter_examples := list(counter_examples)
-        ):
-            rows, _ = read_examples(snapshot, counter_examples, draft.headers, (), notes)
-            rejected = tuple(dict.fromkeys([*rejected, *map(Relation(draft).checked_row, rows)]))
-        draft = replace(
-            draft,
-            rejected=rejected,
-            method=method or draft.method,
-            cardinality=draft.cardinality if cardinality is None else cardinality,
-            settings={**draft.settings, **(settings or {})},
-        )
-        return Relation(*methods.learn(snapshot, draft, scope_from(where, tables), progress, notes))
+        scope, notes = scope_from(where, tables), list[str]()
+        seeds, counter_examples = _reusable(seeds), _reusable(counter_examples)
+
+        def drafted(notes: list[str]) -> "RelationModel":
+            draft = self._draft(seeds, columns, types or {}, notes)
+            rejected = draft.rejected
+            if not isinstance(counter_examples, Sized) or len(counter_examples):
+                rows, _ = read_examples(self.snapshot, counter_examples, draft.headers, (), notes)
+                checked = map(Relation(draft).checked_row, rows)
+                rejected = tuple(dict.fromkeys([*rejected, *checked]))
+            return replace(
+                draft,
+                rejected=rejected,
+                method=method or draft.method,
+                cardinality=draft.cardinality if cardinality is None else cardinality,
+                settings={**draft.settings, **(settings or {})},
+            )
+
+        if engine is None:
+            return Relation(*methods.learn(self.snapshot, drafted(notes), scope, progress, notes))
+        from factloom.engines.gathering import gather_seeds, gather_to_learn
+
+        with engine.fetching_into(self.snapshot.folder, progress) as remote:
+            gather_seeds(remote, self._rows_given(seeds, columns))
+            methods.check_method(draft := drafted([]))
+            searched = gather_to_learn(remote, draft, scope, progress)
+            notes += remote.summary()
+        # The fuller index tells more of what the columns hold.
+        draft = replace(drafted(notes), search_patterns=searched)
+        return Relation(*methods.learn(self.snapshot, draft, scope, progress, notes))
 
     def extract(
         self,
         relation: Relation | PathLike,
         *,
         names: TypeList | None = None,
+        engine: Engine | None = None,
         limit: int | None = None,
         cutoff: Cutoff = "auto",
         all: bool = False,
@@ -86,13 +104,22 @@ class Learning(IndexBase):
 
         With `names`, fills in only those values of the first column. Competing values are then
         shown as rows that are not kept, and `rows.notes` names those left unanswered.
+        With an engine, first fetches the documents that the relation's patterns lead to.
         """
         from factloom.learn import filling, methods
 
         model = _model_of(relation)
         if names is not None:
             model = filling.for_names(model, entries_from(names, "The list of names"))
-        findings = methods.find_rows(self.snapshot, model, scope_from(where, tables), progress)
+        scope, notes = scope_from(where, tables), []
+        if engine is not None:
+            from factloom.engines.gathering import gather_to_extract
+
+            with engine.fetching_into(self.snapshot.folder, progress) as remote:
+                gather_to_extract(remote, model, scope, progress)
+                notes = remote.summary()
+        findings = methods.find_rows(self.snapshot, model, scope, progress)
+        findings.notes.extend(notes)
         is_kept = kept_rows(findings.scores, cutoff, lambda _: model.cutoff)
         others: bool | Array = all
         if names is not None:
@@ -112,7 +139,7 @@ class Learning(IndexBase):
         evidence: int = EVIDENCE_KEPT,
         progress: Progress = silent,
     ) -> Rows:
-        """From a few names to a ranked set of their like. `type_name`, such as "river", is a hint."""
+        """Grows a few names into a ranked set. `type_name`, such as "river", is a hint."""
         seeds = [names] if isinstance(names, str) else names
         relation = self.learn([(name,) for name in seeds], [type_name], progress=progress)
         return relation.table(all=all, limit=checked_limit(limit), cutoff=cutoff, evidence=evidence)
@@ -160,6 +187,18 @@ class Learning(IndexBase):
         new = draft_relation(self.snapshot, old.known_rows, old.headers, kept | given)
         return replace(old, columns=new.columns)
 
+    def _rows_given(
+        self, seeds: Examples | Relation, columns: Sequence[str] | None
+    ) -> Sequence[tuple[str, ...]]:
+        """A file's header is among them, since an empty index cannot tell it from a seed."""
+        from factloom.sources.sheets import read_seeds
+
+        if not isinstance(seeds, Relation | str | os.PathLike):
+            return read_examples(self.snapshot, seeds, columns, (), [])[0]
+        if isinstance(seeds, Relation) or is_relation(seeds):
+            return _model_of(seeds).known_rows
+        return read_seeds(seeds, columns).rows
+
     def _column_type(self, name: str, given: TypeList) -> Entries | str:
         """A list, unless it is the name of a built-in type or a label, and of no file."""
         if (
@@ -174,6 +213,11 @@ class Learning(IndexBase):
 def is_relation(given: object) -> bool:
     is_path = isinstance(given, str | os.PathLike)
     return isinstance(given, Relation) or (is_path and str(given).lower().endswith(".toml"))
+
+
+def _reusable(examples: Any) -> Any:
+    """A generator can be read only once."""
+    return list(examples) if isinstance(examples, Iterator) else examples
 
 
 def _model_of(relation: Relation | PathLike) -> "RelationModel":

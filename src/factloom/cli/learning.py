@@ -41,6 +41,34 @@ class LearningOptions:
     ] = None
 
 
+@Parameter(name="*", group="Search engine")
+@dataclass(frozen=True)
+class EngineOptions:
+    engine: Annotated[
+        str | None,
+        Parameter(
+            help="Fetch documents into INDEX from mediawiki=URL, opensearch=URL, "
+            "elasticsearch=URL, searxng=URL or brave."
+        ),
+    ] = None
+    max_queries: Annotated[int, Parameter(help="The most pages of results to ask it for.")] = (
+        factloom.Engine.queries
+    )
+    max_documents: Annotated[int, Parameter(help="The most documents to take from it.")] = (
+        factloom.Engine.documents
+    )
+
+
+def _open(
+    index: Path, options: EngineOptions | None
+) -> tuple[factloom.Index, factloom.Engine | None]:
+    if options is None or options.engine is None:
+        return factloom.open(index), None
+    engine = factloom.Engine(options.engine, options.max_queries, options.max_documents)
+    note(f"Searching {engine}")
+    return engine.open(index), engine
+
+
 def learn(
     index: IndexPath,
     seeds: Annotated[
@@ -52,6 +80,7 @@ def learn(
     save: Annotated[Path | None, Parameter(help="Write the relation to this .toml file.")] = None,
     cutoff: Cutoff = "auto",
     learning: LearningOptions | None = None,
+    remote: EngineOptions | None = None,
     scope: ScopeOptions | None = None,
     output: OutputOptions | None = None,
 ) -> None:
@@ -66,8 +95,9 @@ def learn(
     )
     if save:
         _check_replaceable(save, seeds)
+    opened, engine = _open(index, remote)
     with progress_bar() as progress:
-        relation = factloom.open(index).learn(
+        relation = opened.learn(
             seeds,
             [name.strip() for name in learning.columns.split(",")] if learning.columns else None,
             types=named_files("--type", learning.type),
@@ -75,6 +105,7 @@ def learn(
             method=learning.method,
             cardinality=learning.cardinality,
             settings=named_files("--set", learning.set),
+            engine=engine,
             where=scope.where or (),
             tables=not scope.no_tables,
             progress=progress,
@@ -115,6 +146,7 @@ def extract(
         Path | None, Parameter(name="--for", help="Fill in only this list of the first column.")
     ] = None,
     cutoff: Cutoff = "auto",
+    remote: EngineOptions | None = None,
     scope: ScopeOptions | None = None,
     output: OutputOptions | None = None,
 ) -> None:
@@ -123,9 +155,11 @@ def extract(
     Example: factloom extract other.idx capital.toml
     """
     scope, output = scope or ScopeOptions(), output or OutputOptions()
+    opened, engine = _open(index, remote)
     with progress_bar() as progress:
-        rows = factloom.open(index).extract(
+        rows = opened.extract(
             relation,
+            engine=engine,
             names=names,
             cutoff=cutoff,
             where=scope.where or (),

@@ -47,7 +47,7 @@ class Retrieved(Scope):
 
 
 class PhraseCounts:
-    """For each phrase: the documents in scope that hold it, in any case, and how often each does."""
+    """For each phrase: the documents in scope that hold it, in any case, and how often."""
 
     def __init__(self, snapshot: Snapshot, phrases: Sequence[str], scope: Scope) -> None:
         self._number_of = {phrase: n for n, phrase in enumerate(dict.fromkeys(phrases))}

@@ -1,4 +1,4 @@
-"""The paper's rule for a fair evaluation (section 6.1): pages that list the answers are set aside."""
+"""The paper's rule for evaluation (section 6.1): pages that list the answers are set aside."""
 
 from collections.abc import Sequence
 

@@ -136,7 +136,7 @@ def _is_extraction_pattern(pattern: Pattern, longest: int) -> bool:
 def _unlabelled(
     domains: Sequence[Domain], draft: RelationModel, scope: Scope, settings: Settings
 ) -> list[Names]:
-    """The commonest tuples that share an attribute with a seed and fit its patterns (lines 6-10)."""
+    """Lines 6 to 10: the commonest tuples that share a name with a seed and fit its patterns."""
     given, occurrences = distinct_rows(known_tuples(domains, draft.known_rows)), []
     for column, domain in enumerate(domains):
         ranges = [Range(each) for each in domains]

@@ -58,7 +58,7 @@ class DualExtraction:
 def find_candidates(
     engine: SearchEngine, model: RelationModel, scope: Scope, progress: Progress
 ) -> tuple[Array, Scope]:
-    """Lines 1 to 6: the candidates, and the documents searched for them."""
+    """Lines 1 to 6: the candidates, those that most patterns find first; and where it looked."""
     progress("Searching by patterns", 0, None)
     queries = [as_keywords(pattern.query) for pattern in model.search_patterns]
     if queries:  # where the seeds' sentences gave no phrase to search for, all is read
@@ -66,7 +66,9 @@ def find_candidates(
     ranges = list(map(Range, column_domains(engine.snapshot, model)))
     found = _run_patterns(engine.snapshot, model, ranges, scope, progress)  # line 6
     none = np.empty((0, len(ranges)), np.int64)
-    return distinct_rows(none, *(each.tuples for each in found)), scope
+    proposed = np.concatenate([none, *(each.tuples for each in found)])
+    tuples, votes = np.unique(proposed, axis=0, return_counts=True)
+    return tuples[np.argsort(-votes, kind="stable")], scope
 
 
 def extract_tuples(

@@ -1,0 +1,1 @@
+"""Remote search engines. They only fetch documents into an index, where the learner runs."""
