@@ -53,7 +53,9 @@ class RelationWindow(Window):
     part: Literal["kept", "below", "decided", "all", "doubtful"] = Field(
         default="kept", description="doubtful gives the rows most worth judging, in that order."
     )
-    containing: str = Field(default="", max_length=1000, description="Text in one of a row's names.")
+    containing: str = Field(
+        default="", max_length=1000, description="Text in one of a row's names."
+    )
 
 
 class Why(_Input):

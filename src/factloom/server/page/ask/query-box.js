@@ -62,5 +62,9 @@ export function queryBox(index, { onChange, onSubmit, onLeave }) {
     else return;
     event.preventDefault();
   });
-  return { element: h("div", { class: "query completing" }, copy, field, suggestions), field, paint };
+  return {
+    element: h("div", { class: "query completing" }, copy, field, suggestions),
+    field,
+    paint,
+  };
 }

@@ -44,7 +44,7 @@ export function askScreen(main, { address, index, signal }) {
 
   async function ask(isTyping) {
     const [query, wanted] = [box.field.value, nextSignal()];
-    if (isTyping) await pause(TYPING_PAUSE, wanted);
+    if (isTyping && query) await pause(TYPING_PAUSE, wanted);
     remember(query ? { q: query } : {});
     document.title = query ? `${query} · factloom` : "factloom";
     fill(problem);
@@ -54,7 +54,8 @@ export function askScreen(main, { address, index, signal }) {
       return fill(problem, h("span", { class: "quiet" }, "Press Enter to run this query."));
     }
     try {
-      show(query, await fetchRows({}, query, wanted));
+      const whole = isTyping ? withClosingQuote(query) : query;
+      show(whole, await fetchRows({}, whole, wanted));
     } catch (error) {
       await pause(isTyping ? PATIENCE : 0, wanted);
       box.paint(error.column ?? 0);
@@ -65,8 +66,10 @@ export function askScreen(main, { address, index, signal }) {
 
   function show(query, rows) {
     [answered, columns] = [query, rows.columns];
+    remember({ q: query });
     fill(heading, rows.total ? counted(rows.total, "row") : "No rows");
-    const hint = "Words must match exactly. Try fewer of them, or put ... where the wording varies.";
+    const hint =
+      "Words must match exactly. Try fewer of them, or put ... where the wording varies.";
     fill(remarks, notes(rows.total ? rows.notes : [...rows.notes, hint]));
     actions.hidden = !rows.total;
     table.show(rows, 0);
@@ -79,6 +82,10 @@ export function askScreen(main, { address, index, signal }) {
   box.field.focus();
   ask(false);
 }
+
+/** A phrase has rows before its closing quote is typed. */
+const withClosingQuote = (query) =>
+  query + '"'.repeat((query.match(/(?<!\\)["“”]/g) ?? []).length % 2);
 
 /** The library's remedies are written for a shell, which this reader does not have. */
 const inPageTerms = (message) =>

@@ -91,11 +91,12 @@ export function rowTable({ fetchRows, decide, merge }) {
     return row.lines;
   }
 
-  function excerpt({ evidence: [quote], inferred }) {
+  function excerpt({ names, evidence: [quote], inferred }) {
     const reason = inferred ? "Inferred from similar rows." : "No pattern finds a sentence for it.";
     if (!quote) return h("span", { class: "quiet" }, reason);
-    // The title comes first, since a sentence may leave its subject to it.
-    const title = quote.title && h("span", { class: "title" }, quote.title);
+    // A sentence may leave a name to its document's title, as "Its capital is Lima" does.
+    const isShort = names.some((name) => !quote.sentence.includes(name));
+    const title = isShort && quote.title && h("span", { class: "title" }, quote.title);
     return [title, marked(quote, table.variables, true)];
   }
 
@@ -141,7 +142,9 @@ export function rowTable({ fetchRows, decide, merge }) {
   function show(given, place) {
     table = given;
     const left = table.total - table.rows.length;
-    const more = button(`Show more (${left.toLocaleString("en")} left)`, showMore, { class: "more" });
+    const more = button(`Show more (${left.toLocaleString("en")} left)`, showMore, {
+      class: "more",
+    });
     keys.redraw(() => {
       fill(body, table.rows.map(linesOf));
       const grid = h("table", { role: "treegrid", "aria-label": "Rows" });

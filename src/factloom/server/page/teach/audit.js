@@ -24,7 +24,7 @@ export function auditSummary(audit, draw) {
   const progress = sample.total
     ? `${judged} of ${sample.total} judged, from a table of ${counted(kept, "row")}.`
     : "Every kept row is an example or has been accepted, so there is nothing to draw.";
-  const removed = estimate?.wrong > 0 && ` The ${estimate.wrong} that you rejected are now left out.`;
+  const removed = estimate?.wrong > 0 && " The rows that you reject leave it.";
   return h(
     "div",
     { class: "panel audit" },

@@ -34,7 +34,9 @@ export function cutoffPanel(workspace, onMoved) {
     const { histogram } = standing;
     const above = (score) => sum(histogram.slice(Math.round(score * histogram.length)));
     const step = histogram.length / BARS;
-    const counts = [...Array(BARS).keys()].map((n) => sum(histogram.slice(n * step, (n + 1) * step)));
+    const counts = [...Array(BARS).keys()].map((n) =>
+      sum(histogram.slice(n * step, (n + 1) * step)),
+    );
     const tallest = Math.log1p(Math.max(...counts, 1)); // low scores outnumber the rest by far
     const bars = counts.map((count, n) => {
       const height = (HEIGHT * Math.log1p(count)) / tallest;
@@ -50,7 +52,12 @@ export function cutoffPanel(workspace, onMoved) {
     if (unsaved < 2) slider.value = workspace.relation.cutoff;
     draw();
   });
-  const ends = h("div", { class: "bar axis" }, h("span", {}, "more rows"), h("span", {}, "surer rows"));
+  const ends = h(
+    "div",
+    { class: "bar axis" },
+    h("span", {}, "more rows"),
+    h("span", {}, "surer rows"),
+  );
   const head = h("div", { class: "bar" }, h("h2", {}, "Cut-off"), reading);
   return h("section", { class: "panel cutoff" }, head, chart, slider, ends);
 }

@@ -31,7 +31,8 @@ export function exampleGrid() {
 
   function field(value, row, column) {
     const attributes = { value, placeholder: SAMPLE[row]?.[column] };
-    if (row) return nameField({ ...attributes, "aria-label": `Example ${row}, column ${column + 1}` });
+    if (row)
+      return nameField({ ...attributes, "aria-label": `Example ${row}, column ${column + 1}` });
     const label = `Name of column ${column + 1}`;
     return h("input", { ...attributes, class: tint(column), "aria-label": label });
   }
@@ -64,7 +65,11 @@ export function exampleGrid() {
       toFocus().focus();
     });
   const lastHeader = () => cells[0].at(-1);
-  const longer = reshape("Add a row", (lines) => [...lines, []], () => cells.at(-1)[0]);
+  const longer = reshape(
+    "Add a row",
+    (lines) => [...lines, []],
+    () => cells.at(-1)[0],
+  );
   const wider = reshape("Add a column", (lines) => lines.map((line) => [...line, ""]), lastHeader);
   const narrower = reshape(
     "Remove a column",

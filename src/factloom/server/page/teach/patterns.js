@@ -34,7 +34,11 @@ export function patternsPanel(workspace) {
         "div",
         {},
         h("a", link, code(query, workspace.relation.variables)),
-        h("p", { class: "quiet" }, `precision ${precision.toFixed(2)} · recall ${recall.toFixed(2)}`),
+        h(
+          "p",
+          { class: "quiet" },
+          `precision ${precision.toFixed(2)} · recall ${recall.toFixed(2)}`,
+        ),
         h("p", { class: "quiet example", dir: "auto", title: example }, example),
       ),
       verdictButtons(verdict, `the pattern ${query}`, (chosen) => decide(place, chosen)),
@@ -49,5 +53,8 @@ export function patternsPanel(workspace) {
     keys.redraw(() => fill(list, patterns.map(item)));
   });
   const head = h("div", { class: "bar" }, h("h2", {}, "Patterns"), count);
-  return { element: h("section", { class: "panel" }, head, chart, list), focus: () => keys.focus() };
+  return {
+    element: h("section", { class: "panel" }, head, chart, list),
+    focus: () => keys.focus(),
+  };
 }

@@ -10,7 +10,7 @@ import { openMerging } from "./merging.js";
 const PARTS = {
   doubtful: "To judge",
   kept: "Kept",
-  below: "Below the cut-off",
+  below: "Below cut-off",
   decided: "Decided",
   audit: "Audit",
 };
@@ -95,7 +95,10 @@ export function reviewPane(workspace, asked) {
     const wasHere = element.contains(document.activeElement) && document.activeElement !== filter;
     const isIdle = [document.body, null].includes(document.activeElement);
     const firstOpen = rows.rows.findIndex((row) => row.verdict === "undecided");
-    table.show(rows, part === "audit" ? firstOpen : takesFocus || part === "doubtful" ? 0 : undefined);
+    table.show(
+      rows,
+      part === "audit" ? firstOpen : takesFocus || part === "doubtful" ? 0 : undefined,
+    );
     if (part !== "audit") fill(above, part === "doubtful" && rows.total > 0 && instructions());
     if (part !== "audit" && !rows.total) fill(below, h("p", { class: "empty" }, "No rows here."));
     if (takesFocus || wasHere || isIdle) table.focus(undefined, { scrolls: false });
@@ -109,14 +112,22 @@ export function reviewPane(workspace, asked) {
       button("Judge more", () => reload({ takesFocus: true })),
       button("Learn from these", () => workspace.run("learn"), { class: "primary" }),
     );
-    const message = h("span", {}, "All judged and saved. Learning again applies them to every row.");
+    const message = h(
+      "span",
+      {},
+      "All judged and saved. Learning again applies them to every row.",
+    );
     fill(below, isFinished && h("div", { class: "panel bar next-step" }, message, choices));
   }
 
   workspace.on("change", showTabs);
   workspace.on("rows", () => reload());
   const strip = h("div", { class: "tabs", role: "group", "aria-label": "Parts of the table" });
-  fill(strip, tabs.map(({ tab }) => tab), filter);
+  fill(
+    strip,
+    tabs.map(({ tab }) => tab),
+    filter,
+  );
   const element = h("section", { class: "review" }, strip, above, table.element, below);
   return { element, reload: () => reload(), focus: () => table.focus() };
 }

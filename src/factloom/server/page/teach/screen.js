@@ -27,7 +27,11 @@ export async function relationScreen(main, { address, index, signal }) {
       h("span", { title: file }, file.split(/[\\/]/).slice(-2).join("/")),
     );
     learn.disabled = workspace.job?.kind === "learn";
-    fill(learn, "Learn again", standing?.pending > 0 && h("span", { class: "tally" }, standing.pending));
+    fill(
+      learn,
+      "Learn again",
+      standing?.pending > 0 && h("span", { class: "tally" }, standing.pending),
+    );
     const refresh = button("Find them now", () => workspace.run("extract"), { class: "link" });
     const stale = !standing && !workspace.job && [["The rows are out of date. ", refresh]];
     fill(remarks, notes(stale || standing?.notes || []));
@@ -37,7 +41,9 @@ export async function relationScreen(main, { address, index, signal }) {
   const onKey = (event) => isShortcut(event) && shortcuts[event.key.toLowerCase()]?.();
   addEventListener("keydown", onKey, { signal });
 
-  const exporting = exportMenu(index.formats, workspace.name, (...call) => workspace.exported(...call));
+  const exporting = exportMenu(index.formats, workspace.name, (...call) =>
+    workspace.exported(...call),
+  );
   document.title = `${workspace.name} · factloom`;
   fill(
     main,
@@ -53,7 +59,13 @@ export async function relationScreen(main, { address, index, signal }) {
       "div",
       { class: "workspace" },
       review.element,
-      h("aside", {}, cutoffPanel(workspace, review.reload), patterns.element, mergedPanel(workspace)),
+      h(
+        "aside",
+        {},
+        cutoffPanel(workspace, review.reload),
+        patterns.element,
+        mergedPanel(workspace),
+      ),
     ),
   );
   workspace.start();
