@@ -133,6 +133,20 @@ def test_pasted_examples_survive_cancelling_and_reloading(page, api, gate):
     assert [job["state"] for job in api.ok("GET", "jobs")] == ["cancelled"]
 
 
+def test_a_query_s_rows_become_examples_and_a_list_limits_a_column(page, api):
+    page.goto(f"{api.address}?q={CAPITALS}")
+    button(page, "Teach from these").click()
+    countries = [row["country"] for row in api.index.query(CAPITALS, limit=3)]
+    expect(page.get_by_label("Example 3, column 2")).to_have_value(countries[2])
+    page.get_by_text("Have a list").click()
+    page.get_by_label("Names for country").fill("Norway\nHellas\tGreece\n")
+    button(page, "Learn the table").click()
+    button(page, "Kept").click()
+    expect(rows(page).filter(has_text="Athens")).to_contain_text("Hellas")
+    shown = rows(page).locator(".name:nth-child(2)").all_inner_texts()
+    assert set(shown) <= {*countries, "Norway", "Hellas"}
+
+
 def test_patterns_names_and_the_cutoff_are_changed_by_keyboard(page, api, capital_file):
     api.learn_capitals()
     before = factloom.Relation.load(capital_file)

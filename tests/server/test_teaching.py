@@ -70,6 +70,13 @@ def test_merged_names_are_one_entity_until_they_are_parted(api):
     assert names_of(api.rows(containing="norw")) == [["Norway", "Oslo"]]
 
 
+def test_a_verdict_is_taken_back_under_any_spelling(api):
+    api.learn_capitals()
+    api.decide(["norway", "OSLO"], "rejected")
+    assert api.rows(containing="Oslo") == []
+    assert api.decide(["Norway", "Oslo"], "undecided")["rejected"] == []
+
+
 def test_doubtful_rows_are_undecided_and_less_sure_than_the_best(api):
     api.learn_capitals()
     offered = api.rows(part="doubtful", limit=5)

@@ -59,7 +59,8 @@ class Review:
 
     def worth_judging(self, count: int = 10) -> Rows:
         """The undecided rows from which learning again would gain most."""
-        return picked(self._table, worth_judging(self._findings, ~self._is_open, count))
+        key = self.relation.model.key
+        return picked(self._table, worth_judging(self._findings, key, ~self._is_open, count))
 
     def histogram(self, bins: int) -> list[int]:
         """How many undecided rows have each score, in equal steps from 0 to 1."""

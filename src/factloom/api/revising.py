@@ -5,12 +5,24 @@ from dataclasses import replace
 from typing import Any
 
 from factloom.api.relation import Relation
+from factloom.results.picking import row_numbers
+from factloom.results.rows import Rows
 
 _DECISIONS = ("accepted", "rejected", "accepted_patterns", "rejected_patterns", "same")
 
 
 def undecide(relation: Relation, row: Sequence[str]) -> Relation:
     return _without(relation, relation.checked_row(row), "accepted", "rejected")
+
+
+def undecide_spellings(relation: Relation, row: Sequence[str], rows: Rows) -> Relation:
+    """Takes back verdicts on the same row under other names, such as those from before a merge."""
+    decided = relation.model.accepted + relation.model.rejected
+    own, *numbers = row_numbers(rows.findings, [row, *decided]).tolist()
+    for names, number in zip(decided, numbers, strict=True):
+        if number == own >= 0 and names != tuple(row):
+            relation = undecide(relation, names)
+    return relation
 
 
 def undecide_pattern(relation: Relation, query: str) -> Relation:

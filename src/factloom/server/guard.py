@@ -58,7 +58,8 @@ class Guard:
             await self._app(scope, receive, send)
             return
         exchange = _Exchange(scope, receive, send)
-        if refusal := self._access.refusal(Headers(scope=scope), scope["path"].startswith("/api")):
+        is_page = scope["path"] == "/" or scope["path"].startswith("/page/")
+        if refusal := self._access.refusal(Headers(scope=scope), is_api=not is_page):
             await exchange.refuse(*refusal)
             return
         try:

@@ -105,8 +105,12 @@ class Teaching:
         return outputs.Table.of(shown, rows.total, asked.evidence, review.verdicts(shown))
 
     def decide_row(self, name: str, decision: inputs.RowDecision) -> None:
-        change = _ROW_CHANGES[decision.verdict]
-        self.shelf.change(name, lambda relation: change(relation, decision.names))
+        def change(relation: Relation) -> Relation:
+            if held := self._held.get(name):
+                relation = revising.undecide_spellings(relation, decision.names, held.rows)
+            return _ROW_CHANGES[decision.verdict](relation, decision.names)
+
+        self.shelf.change(name, change)
 
     def decide_pattern(self, name: str, decision: inputs.PatternDecision) -> None:
         change = _PATTERN_CHANGES[decision.verdict]

@@ -27,6 +27,7 @@ export function exampleGrid() {
     cells = fields.map((line) => line.map((each) => each.querySelector("input") ?? each));
     fill(grid, fields).style.setProperty("--columns", columns.length);
     [wider.disabled, narrower.disabled] = [columns.length >= MOST_COLUMNS, columns.length < 2];
+    grid.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   function field(value, row, column) {
@@ -50,7 +51,6 @@ export function exampleGrid() {
       seeds: [...(fits ? typed.seeds : []), ...pasted.seeds],
     });
     cells[0][0].focus();
-    grid.dispatchEvent(new Event("input", { bubbles: true }));
   }
 
   function read() {

@@ -3,20 +3,24 @@
 import { get, send } from "../shared/api.js";
 import { fill, h } from "../shared/dom.js";
 import { addressOf, go, remember } from "../shared/location.js";
+import { columnLists } from "./column-lists.js";
 import { exampleGrid } from "./example-grid.js";
 import { follow, runningJob } from "./jobs.js";
 
 export async function lessonScreen(main, { address, index, signal }) {
-  const grid = exampleGrid();
+  const [grid, lists] = [exampleGrid(), columnLists()];
   const name = h("input", { id: "relation-name", autocomplete: "off", maxlength: 48 });
   const problem = h("p", { class: "problem", role: "alert" });
   const [progress, learn] = [h("div"), h("button", { class: "primary" }, "Learn the table")];
+
+  const { listTexts } = history.state ?? {};
 
   /** The draft lives in the history, so that a reload loses nothing. */
   function keepDraft(learning = "") {
     const draft = grid.read();
     name.placeholder = unusedName(draft.columns, index.relations);
-    remember({ teach: learning }, draft);
+    if (!lists.element.contains(document.activeElement)) lists.show(draft.columns, listTexts);
+    remember({ teach: learning }, { ...draft, listTexts: lists.texts() });
   }
 
   async function watch(starting) {
@@ -37,10 +41,12 @@ export async function lessonScreen(main, { address, index, signal }) {
     const { columns, seeds } = grid.read();
     const gap = seeds.findIndex((row) => !row.every(Boolean));
     if (gap >= 0) return fill(problem, `Example ${gap + 1} has an empty cell. Fill it in.`);
+    const named = columns.map((column, n) => column || "xyzw"[n]);
     const lesson = {
       name: asName(name.value) || name.placeholder,
-      columns: columns.map((column, n) => column || "xyzw"[n]),
+      columns: named,
       seeds,
+      types: lists.types(named),
     };
     watch(send("POST", "relations", lesson));
   }
@@ -49,6 +55,7 @@ export async function lessonScreen(main, { address, index, signal }) {
     "form",
     { class: "panel lesson", onsubmit, oninput: () => keepDraft() },
     grid.element,
+    lists.element,
     h("div", { class: "naming" }, h("label", { for: name.id }, "Save as"), name, learn),
     progress,
     problem,
@@ -68,7 +75,6 @@ export async function lessonScreen(main, { address, index, signal }) {
   );
   grid.show(history.state ?? { columns: ["", ""], seeds: [] });
   grid.focus();
-  keepDraft();
   const resumed = address.get("teach") && (await runningJob(address.get("teach"), signal));
   if (resumed) watch(resumed);
 }
