@@ -61,16 +61,17 @@ def main() -> None:
     options = parser.parse_args()
     index = wikipedia_index(options.shared, options.work)
     clock = time.process_time if options.cpu else time.perf_counter
+    # A child's peak memory starts from this process's, so these run before it has grown.
+    print_table(
+        ["Hostile query", "Seconds", "Peak MB", "Outcome"],
+        [[name, *outcome(index.path, query, options.cpu)] for name, query in HOSTILE.items()],
+    )
     print_table(
         ["Need", "ms", "ms with inference"],
         [
             [need.name, *(round(warm_ms(index, need.query, on, clock)) for on in (False, True))]
             for need in read_needs(options.shared)
         ],
-    )
-    print_table(
-        ["Hostile query", "Seconds", "Peak MB", "Outcome"],
-        [[name, *outcome(index.path, query, options.cpu)] for name, query in HOSTILE.items()],
     )
 
 
