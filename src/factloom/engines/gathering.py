@@ -1,16 +1,18 @@
 """Sends the queries of PRDualRank's Figures 9 and 10, to fill an index for one relation."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import astuple, replace
 from itertools import groupby
 
 from factloom.engines.remote import RemoteEngine
-from factloom.errors import EngineError
+from factloom.errors import EngineError, LearningError
+from factloom.learn import methods
 from factloom.learn.columns import column_domains
 from factloom.learn.dual.pattern_search import rank_patterns, with_best
 from factloom.learn.dual.search_patterns import as_query
 from factloom.learn.dual.settings import Settings
-from factloom.learn.dual.tuple_extraction import find_candidates
+from factloom.learn.dual.tuple_extraction import SCHEMES, find_candidates
 from factloom.learn.dual.tuples import keywords_of, names_of
 from factloom.learn.relation import Names, RankedPattern, RelationModel
 from factloom.match.scope import Scope
@@ -19,10 +21,9 @@ from factloom.syntax.parser import parse
 from factloom.syntax.tree import Pattern, Word, leaves
 from factloom.text import lexicon as lx
 
-# Of the budget that is left: for each of Figure 9's steps, and for the search patterns.
-# The candidates get the rest.
-_SAMPLING_SHARE, _PATTERN_SHARE = 0.1, 0.4
-_FIRST_DEPTH = 20
+# Of the budget that is left: for each of Figure 9's steps, and each of Figure 10's but the last.
+_SAMPLING_SHARE, _EXTRACTING_SHARE = 0.05, 0.3
+_FIRST_DEPTH, _OWN_PAGES = 20, 2
 
 Patterns = tuple[RankedPattern, ...]
 
@@ -41,52 +42,56 @@ def gather_seeds(engine: RemoteEngine, rows: Sequence[Names]) -> None:
 def gather_to_learn(
     engine: RemoteEngine, draft: RelationModel, scope: Scope, progress: Progress
 ) -> Patterns:
-    """Gives the search patterns that it used."""
+    """Gives the search patterns of Figure 9."""
 
     def gather() -> Patterns:
         engine.share = _SAMPLING_SHARE
         model = with_best(draft, rank_patterns(engine, draft, scope, progress))
-        _gather_tuples(engine, model, scope, progress)
+        _gather_tuples(engine, model, scope, progress, is_last=draft.method in SCHEMES)
+        if draft.method not in SCHEMES:
+            # There is now enough to learn sharper patterns than the paper's, and search by them.
+            with suppress(LearningError):
+                learned, _ = methods.learn(engine.snapshot, model, scope, progress, [])
+                _gather_tuples(engine, _by_own_words(learned), scope, progress, is_last=True)
         return model.search_patterns
 
     lists = [column.entries for column in draft.columns]
-    given = draft.known_rows, draft.rejected, lists, Settings.of(draft.settings), scope
-    return _once(engine, given, gather)
+    given = draft.method, draft.known_rows, draft.rejected, lists, Settings.of(draft.settings)
+    return _once(engine, (given, scope), gather)
 
 
 def gather_to_extract(
     engine: RemoteEngine, model: RelationModel, scope: Scope, progress: Progress
 ) -> None:
     def gather() -> Patterns:
-        least = Settings.of(model.settings).least_precision
-        precise = tuple(p for p in model.active_patterns if p.precision >= least)
-        searchable = _phrases_of(precise) + model.search_patterns
-        if not searchable:
-            raise EngineError(
-                "The relation has no words to search for. Add a search pattern to its file, or "
-                "learn it with --engine."
-            )
-        searching = replace(model, patterns=precise, search_patterns=searchable)
-        _gather_tuples(engine, searching, scope, progress)
+        is_last = not model.search_patterns
+        _gather_tuples(engine, _by_own_words(model), scope, progress, is_last=is_last)
+        _gather_tuples(engine, model, scope, progress, is_last=True)
         return ()
 
     _once(engine, (model, scope), gather)
     if not engine.snapshot.segments:
         raise EngineError(
-            "The engine gave no document for the relation's patterns. Try another engine. "
-            + " ".join(engine.summary())
+            "The engine gave no document for the relation's patterns. Add a search pattern to its "
+            "file, or learn it with this engine. " + " ".join(engine.summary())
         )
 
 
 def _gather_tuples(
-    engine: RemoteEngine, model: RelationModel, scope: Scope, progress: Progress
+    engine: RemoteEngine, model: RelationModel, scope: Scope, progress: Progress, *, is_last: bool
 ) -> None:
-    engine.share = _PATTERN_SHARE
-    candidates, _ = find_candidates(engine, model, scope, progress)  # Figure 10, lines 1 to 6
-    engine.share = 1
-    if len(candidates):
-        names = names_of(column_domains(engine.snapshot, model), candidates[: engine.budget[0]])
-        engine.search(list(map(keywords_of, names)), Settings.of(model.settings).k_cand)  # line 8
+    """Figure 10. Each name is also searched alone, since its own page often states the fact."""
+    if not model.search_patterns:
+        return
+    settings = Settings.of(model.settings)
+    precise = tuple(p for p in model.active_patterns if p.precision >= settings.least_precision)
+    engine.share = _EXTRACTING_SHARE
+    tuples, _ = find_candidates(engine, replace(model, patterns=precise), scope, progress)
+    names = names_of(column_domains(engine.snapshot, model), tuples[: engine.budget[0]])
+    queries = list(map(keywords_of, names))
+    engine.search(list(dict.fromkeys((name,) for query in queries for name in query)), _OWN_PAGES)
+    engine.share = 1 if is_last else _EXTRACTING_SHARE
+    engine.search(queries, settings.k_cand)  # line 8
 
 
 def _once(engine: RemoteEngine, given: object, gather: Callable[[], Patterns]) -> Patterns:
@@ -102,10 +107,11 @@ def _once(engine: RemoteEngine, given: object, gather: Callable[[], Patterns]) -
     return patterns
 
 
-def _phrases_of(patterns: Patterns) -> Patterns:
-    """An extraction pattern's own words, as a search pattern, if they pass the paper's filter."""
+def _by_own_words(model: RelationModel) -> RelationModel:
+    """Makes search patterns of the precise extraction patterns that have two words to search."""
     found: dict[str, RankedPattern] = {}
-    for pattern in patterns:
+    least = Settings.of(model.settings).least_precision
+    for pattern in (each for each in model.active_patterns if each.precision >= least):
         for leaf in leaves(parse(pattern.query), excluded=False):
             elements = leaf.elements if isinstance(leaf, Pattern) else ()
             terms = [e.term if isinstance(e, Word) and e.term.isalnum() else "" for e in elements]
@@ -114,7 +120,7 @@ def _phrases_of(patterns: Patterns) -> Patterns:
             if sum(map(len, telling)) > 1:
                 query = as_query(tuple(map(" ".join, telling)))
                 found.setdefault(query, replace(pattern, query=query))
-    return tuple(found.values())
+    return replace(model, search_patterns=tuple(found.values()))
 
 
 def _is_content(term: str) -> bool:
