@@ -4,6 +4,7 @@ import re
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import anyio
 import httpx
@@ -26,6 +27,14 @@ def test_schemathesis_finds_no_server_error_and_no_broken_promise(api, tmp_path)
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == 0, run.stdout + run.stderr
     assert re.search(r"[1-9]\d+ passed", run.stdout), run.stdout
+    assert api.rows(), "the relation did not survive"
+
+
+def test_every_route_is_documented(api):
+    page = (Path(__file__).parents[2] / "docs" / "http-and-mcp.md").read_text("utf-8")
+    paths = api.ok("GET", "openapi.json")["paths"]
+    routes = {f"{method.upper()} {path}" for path in paths for method in paths[path]}
+    assert routes == set(re.findall(r"`([A-Z]+ /api/\S+)`", page))
 
 
 def test_the_official_mcp_client_queries_cites_learns_and_judges(sample, capital_file):

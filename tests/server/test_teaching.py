@@ -101,6 +101,18 @@ def test_a_relation_is_never_overwritten(api, capital_file):
     assert capital_file.read_bytes() == before
 
 
+def test_an_odd_decision_leaves_the_file_as_it_was(api, capital_file):
+    api.learn_capitals()
+    before = capital_file.read_bytes()
+    for part, decision in (
+        ("patterns", {"query": "", "verdict": "rejected"}),
+        ("rows", {"names": ["Peru"], "verdict": "accepted"}),
+        ("merged", {"names": ["Peru", "Peru"]}),
+    ):
+        assert api.put(f"{RELATION}/{part}", json=decision).status_code == 400
+    assert capital_file.read_bytes() == before
+
+
 def test_a_failed_run_says_why_and_saves_nothing(api, capital_file):
     job = api.finished(api.start_capitals(seeds=[["Canadda", "Ottawwa"]]))
     assert job["state"] == "failed" and "Canadda" in job["error"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from factloom import Relation
+from factloom import LearningError, Relation
 from factloom.server.problems import ConflictError, NotFoundError
 
 
@@ -40,13 +40,25 @@ class Shelf:
     def add(self, name: str, relation: Relation) -> None:
         with self._lock():
             self.check_unused(name)
-            relation.save(self.folder / f"{name}.toml")
+            self._save(relation, self.folder / f"{name}.toml")
 
     def change(self, name: str, change: Callable[[Relation], Relation]) -> None:
         """Reads, changes and saves under a lock, so that no client undoes another's decision."""
         path = self.path(name)
         with self._lock():
-            change(self.load(name)).save(path)
+            self._save(change(self.load(name)), path)
+
+    def _save(self, relation: Relation, path: Path) -> None:
+        """One odd decision must not leave a file that cannot be read, with all the others in it."""
+        trial = self.folder / ".trial"
+        try:
+            relation.save(trial)
+            Relation.load(trial)
+        except LearningError as error:
+            raise LearningError(str(error).replace(str(trial), "Nothing was saved")) from error
+        finally:
+            trial.unlink(missing_ok=True)
+        relation.save(path)
 
     def _lock(self) -> FileLock:
         self.folder.mkdir(parents=True, exist_ok=True)

@@ -117,6 +117,8 @@ class Teaching:
         self.shelf.change(name, lambda relation: change(relation, decision.query))
 
     def merge(self, name: str, merge: inputs.Merge) -> None:
+        if len(set(merge.names)) < 2:
+            raise factloom.LearningError("These are the same name. Give two different ones.")
         if merge.merged:
             self.shelf.change(name, lambda relation: relation.merge(*merge.names))
         else:

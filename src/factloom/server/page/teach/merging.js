@@ -13,7 +13,6 @@ export function openMerging(workspace, names) {
   async function onsubmit(event) {
     event.preventDefault();
     const pair = [field.value.trim(), own.value];
-    if (pair[0] === pair[1]) return fill(problem, "These are the same name. Give another.");
     await workspace.save("merged", { names: pair }).then(
       () => dialog.close(),
       (error) => fill(problem, error.message),
