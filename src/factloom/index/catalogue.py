@@ -104,6 +104,7 @@ def catalogue_arrays(segments: Sequence[Segment], live: Sequence[Array]) -> dict
     entity_of_spelling[identities[naming_keys]] = np.arange(count)
     entity_of_key = entity_of_spelling[identities]
     kind = keys.kinds[naming_keys]
+    kind[entity_of_key[(keys.kinds == kinds.YEAR) & (entity_of_key >= 0)]] = kinds.YEAR
     arrays: dict[str, Array] = {
         "entity.kinds": np.where(is_value(kind), kind, kinds.NAME).astype(np.uint8),
         "entity.counts": np.bincount(entity_of_key + 1, keys.counts, count + 1)[1:].astype(

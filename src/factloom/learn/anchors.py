@@ -1,10 +1,11 @@
 """What the seeds alone say of a relation's shape, before any row is trusted.
 
-Trusted rows are chosen by the patterns, so they cannot tell whether a key has several values.
-Seeds can: they are a fair sample. A pattern explains them well if it covers many keys, and finds
-each seed among few other values.
+Trusted rows are chosen by the patterns, so they cannot tell which relation is meant, nor whether
+a key has several values. Seeds can: they are a fair sample. An anchor is a pattern that finds
+the seeds among few other values, and that chance would rarely put beside their keys.
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 import numpy as np
@@ -12,18 +13,30 @@ import numpy as np
 from factloom.arrays import Array, distinct, mixed, numbered
 from factloom.learn.candidates import Candidates
 from factloom.learn.graph import ContextGraph
+from factloom.learn.occurrences import Occurrences
+from factloom.learn.stems import variant_hashes
+from factloom.syntax.tree import Variable, Word
+from factloom.text import lexicon as lx
+from factloom.text.tokens import string_hashes
 
-_ANCHORS = 20
+_ANCHORS = 20  # patterns
+_SEEDS_WEIGHED = 20
+_CONVINCING_SHARE = 0.75  # of the seeds
+_CELL_ODDS, _CUE_ODDS, _TIGHT_ODDS = 20.0, 3.0, 10.0
 _CONTENT_ODDS = 5.0  # before any evidence, for a pattern with a content word over one without
-_GREATEST_COVERAGE = 0.9
+_RECALL = 0.7  # assumed of a pattern that does state the relation
+_BREADTH = 2.0
+_TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
+_KEY_WORDS = 4
+_LIST_BELIEF = 0.4
 _WRONG_VALUE_ODDS = 0.3  # that a right pattern finds a seed's key but not its value
-_KEY_SWITCH = np.log(5)  # a seed: how much better another column must explain them to be the key
 _LISTED_SHARE, _LEAST_LIST = 0.75, 1.3
 
 
 class Shape(NamedTuple):
     key: int
     list_patterns: Array  # they state all of a key's values together
+    anchored: Array  # by occurrence: how surely an anchor, or a key word of one, is in its sentence
 
 
 def keys_covered(graph: ContextGraph, keys: Array) -> Array:
@@ -32,61 +45,134 @@ def keys_covered(graph: ContextGraph, keys: Array) -> Array:
     return np.bincount(pairs >> 32, minlength=graph.pattern_count)
 
 
-def find_shape(
-    graph: ContextGraph, candidates: Candidates, seeds: Array, declared_key: int | None
-) -> Shape:
-    """The first column is the key, unless the seeds clearly come from one-to-many."""
-    first, *others = range(len(candidates.keys)) if declared_key is None else [declared_key]
-    fit, shape = _explain(graph, candidates, seeds, first)
-    for column in () if len(shape.list_patterns) else others:
-        other_fit, other = _explain(graph, candidates, seeds, column, must_cover=True)
-        if other_fit - fit > _KEY_SWITCH * len(seeds):
-            fit, shape = other_fit, other
-    return shape
+class Anchors:
+    def __init__(self, graph: ContextGraph, candidates: Candidates, seeds: Array) -> None:
+        self._graph, self._candidates, self._seeds = graph, candidates, seeds[:_SEEDS_WEIGHED]
+        self._lists = candidates.each(lambda occurrences: occurrences.lists)
+        is_cell = candidates.each(lambda o: o.segment.sentence_is_cell[o.sentences])
+        self._is_cell = graph.mean_by_pattern(is_cell) > 0.9
+        # A table's header, or a word of the seeds' own header, is likely to name the relation.
+        self._prior = graph.has_content * np.log(
+            _CONTENT_ODDS * np.where(self._is_cell, _CELL_ODDS, 1)
+        )
+        self._prior += graph.has_cue * np.log(_CUE_ODDS) + graph.is_tight * np.log(_TIGHT_ODDS)
+        found = np.bincount(graph.edges.patterns, np.isin(graph.edges.tuples, seeds))
+        stated = (candidates.sentence_counts[seeds] > 0).sum()
+        self._is_shared = graph.is_telling & (found >= min(stated, 2))
+        self._is_convincing = graph.has_content & (found >= _CONVINCING_SHARE * max(stated, 2))
 
+    def shape(self, declared_key: int | None) -> Shape:
+        """The first column is the key, unless the seeds clearly come from one-to-many."""
+        key, *others = range(len(self._candidates.keys)) if declared_key is None else [declared_key]
+        fits = self._fits(key)
+        for column in () if len(self._list_patterns(key, fits)) else others:
+            other_fits = np.where(self._is_convincing, self._fits(column), -np.inf)
+            best = int(other_fits.argmax())
+            is_crowded = min(self._values_a_seed(key, p) for p in (best, int(fits.argmax()))) >= 2
+            if self._is_convincing[best] and is_crowded and self._values_a_seed(column, best) < 1.5:
+                key, fits = column, other_fits
+        return Shape(key, self._list_patterns(key, fits), self._anchored(fits))
 
-def _explain(
-    graph: ContextGraph, candidates: Candidates, seeds: Array, key: int, must_cover: bool = False
-) -> tuple[float, Shape]:
-    """The log-likelihood of the seeds' values under their best pattern, given their keys."""
-    patterns, tuples, _ = graph.edges
-    keys, count = candidates.keys[key], graph.pattern_count
-    coverage = keys_covered(graph, keys)
-    coverage = np.minimum(coverage / coverage.max(), _GREATEST_COVERAGE)
-    near = np.isin(keys, keys[seeds])[tuples]
-    patterns, tuples = patterns[near], tuples[near]
-    fits, seeds_found = np.log(np.where(graph.has_content, _CONTENT_ODDS, 1)), np.zeros(count)
-    for seed in seeds:
-        values = np.bincount(patterns[keys[tuples] == keys[seed]], minlength=count)
-        is_found = np.bincount(patterns[tuples == seed], minlength=count)
-        by_chance = (1 - coverage) / (keys == keys[seed]).sum()
-        by_chance *= np.where(values > 0, _WRONG_VALUE_ODDS, 1)
-        fits += np.log(is_found * coverage / np.maximum(values, 1) + by_chance)
-        seeds_found += is_found
-    is_convincing = graph.has_content & (seeds_found >= 0.75 * len(seeds))
-    if must_cover:
-        fits[~is_convincing] = -1e9
-    anchors = np.argsort(-fits, kind="stable")[:_ANCHORS]
-    belief = np.exp(fits[anchors] - fits[anchors[0]])
-    lists = candidates.each(lambda occurrences: occurrences.lists)
-    states_lists = [
-        is_convincing[p] and _states_lists(graph, candidates, keys, lists, p) for p in anchors
-    ]
-    is_list_valued = belief[states_lists].sum() > belief.sum() / 2
-    agreed = anchors[np.array(states_lists) & (belief > belief[states_lists].max(initial=0) / 2)]
-    return float(fits[anchors[0]]), Shape(key, agreed if is_list_valued else anchors[:0])
+    def _values_a_seed(self, key: int, pattern: int) -> float:
+        """How many values the pattern finds for a typical seed's key."""
+        tuples = distinct(self._candidates.tuple_of_occurrence[self._graph.occurrences_of[pattern]])
+        keys = self._candidates.keys[key]
+        return float(np.median((keys[tuples] == keys[self._seeds, None]).sum(axis=1)))
 
+    def _fits(self, key: int) -> Array:
+        """By pattern: its prior, and how much likelier it makes the seeds than chance does."""
+        graph, keys, count = self._graph, self._candidates.keys[key], self._graph.pattern_count
+        mentions = np.bincount(keys[self._candidates.tuple_of_occurrence], minlength=len(keys))
+        rate = graph.occurrences_of.lengths() / mentions[distinct(keys[graph.edges.tuples])].sum()
+        tuple_of = self._candidates.tuple_of_occurrence
+        near = np.isin(keys, keys[self._seeds])[tuple_of][graph.occurrences_of.values].nonzero()[0]
+        patterns = graph.occurrences_of.offsets.searchsorted(near, "right") - 1
+        occurrences = graph.occurrences_of.values[near]
+        tuples, lists = tuple_of[occurrences], numbered(self._lists[occurrences])[0]
+        by_seed = []
+        for seed in self._seeds:
+            own = keys[tuples] == keys[seed]
+            singly, by_list = (
+                np.bincount(distinct(patterns[own] << 32 | each[own]) >> 32, minlength=count)
+                for each in (tuples, lists)
+            )
+            values = np.sqrt(
+                singly * np.minimum(singly, by_list)
+            )  # a list's members count for less
+            is_found = np.bincount(patterns[tuples == seed], minlength=count) > 0
+            beside_key = -np.expm1(-rate * max(mentions[keys[seed]], 1))
+            missed = (
+                (1 - _RECALL)
+                / (keys == keys[seed]).sum()
+                * np.where(values > 0, _WRONG_VALUE_ODDS, 1)
+            )
+            by_seed.append(
+                np.log(is_found * _RECALL / (np.maximum(values, 1) * beside_key) + missed)
+            )
+        spared = np.min(by_seed, axis=0) if len(by_seed) > 3 else 0  # one seed may be wrong
+        # Narrow patterns are so many that some are bound to fit, and each counts for that much less.
+        breadth = min(_BREADTH, len(by_seed) - 0.5) * np.log(keys_covered(graph, keys))
+        fits = self._prior + breadth + np.sum(by_seed, axis=0) - spared
+        return np.where(self._is_shared, fits, fits.min() - 1)
 
-def _states_lists(
-    graph: ContextGraph, candidates: Candidates, keys: Array, lists: Array, pattern: int
-) -> bool:
-    """Whether a key has several values under it, which mostly stand in one list or cell."""
-    occurrences = graph.occurrences_of[pattern]
-    tuples = candidates.tuple_of_occurrence[occurrences]
-    groups, examples = numbered(mixed(lists[occurrences], keys[tuples]))
-    owners, _ = numbered(keys[tuples[examples]])
-    longest = np.zeros(owners.max() + 1, np.int64)
-    np.maximum.at(longest, owners, np.bincount(distinct(groups << 32 | tuples) >> 32))
-    return bool(
-        longest.sum() > _LISTED_SHARE * len(distinct(tuples)) and longest.mean() > _LEAST_LIST
-    )
+    def _anchors(self, fits: Array) -> tuple[Array, Array]:
+        anchors = np.argsort(-fits, kind="stable")[:_ANCHORS]
+        belief = np.exp((fits[anchors] - fits[anchors[0]]) / _TEMPERATURE)
+        return anchors, belief / belief.sum()
+
+    def _list_patterns(self, key: int, fits: Array) -> Array:
+        anchors, belief = self._anchors(fits)
+        is_list = np.array(
+            [
+                self._is_convincing[p] and (self._is_cell[p] or self._states_lists(key, p))
+                for p in anchors
+            ]
+        )
+        return anchors[is_list][: int(belief[is_list].sum() > _LIST_BELIEF)]
+
+    def _anchored(self, fits: Array) -> Array:
+        """An anchor stands for its rarest content word, in any form and anywhere in the sentence."""
+        candidates, (anchors, belief) = self._candidates, self._anchors(fits)
+        trees = self._graph.patterns(
+            anchors, [Variable(f"x{n}") for n in range(len(candidates.keys))]
+        )
+        beliefs: Counter[str | int] = Counter()
+        for anchor, tree, share in zip(anchors.tolist(), trees, belief.tolist(), strict=True):
+            words = [e.term for e in tree.elements if isinstance(e, Word) and lx.is_content(e.term)]
+            beliefs[min(words, key=self._frequency) if words else anchor] += share
+        anchored, greatest = np.zeros(len(candidates.tuple_of_occurrence)), max(beliefs.values())
+        for cue, share in reversed(beliefs.most_common(_KEY_WORDS)):
+            occurrences = (
+                self._graph.occurrences_of[cue] if isinstance(cue, int) else self._beside(cue)
+            )
+            anchored[occurrences] = min(1.25 * share / greatest, 1)
+        return anchored
+
+    def _frequency(self, word: str) -> int:
+        segments = {occurrences.segment for occurrences in self._candidates.found}
+        terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
+        return sum(len(segment.positions_of(term)) for segment, term in terms if term > 0)
+
+    def _beside(self, word: str) -> Array:
+        """By occurrence: whether its sentence holds a form of the word."""
+        hashes = variant_hashes([word])
+
+        def holds(occurrences: Occurrences) -> Array:
+            segment = occurrences.segment
+            terms = segment.terms(hashes)
+            positions = segment.postings.gather(terms[terms > 0])[1]
+            return np.isin(occurrences.sentences, segment.sentences.last_up_to(positions))
+
+        return self._candidates.each(holds)
+
+    def _states_lists(self, key: int, pattern: int) -> bool:
+        """Whether a key has several values under it, which mostly stand in one list or cell."""
+        occurrences = self._graph.occurrences_of[pattern]
+        tuples = self._candidates.tuple_of_occurrence[occurrences]
+        keys = self._candidates.keys[key][tuples]
+        groups, examples = numbered(mixed(self._lists[occurrences], keys))
+        owners, _ = numbered(keys[examples])
+        longest = np.zeros(owners.max() + 1, np.int64)
+        np.maximum.at(longest, owners, np.bincount(distinct(groups << 32 | tuples) >> 32))
+        is_together = longest.sum() > _LISTED_SHARE * len(distinct(tuples))
+        return bool(is_together and longest.mean() > _LEAST_LIST)

@@ -6,7 +6,7 @@ import numpy as np
 
 from factloom.arrays import Array, best_of_each, joined, lookup, mixed, numbered, packed, run_starts
 from factloom.learn.columns import Values
-from factloom.learn.negation import is_negated
+from factloom.learn.misreadings import is_misread
 from factloom.learn.occurrences import Occurrences
 from factloom.mentions import kinds
 
@@ -33,7 +33,9 @@ class Candidates:
         self, found: Sequence[Occurrences], columns: Sequence[Values], extra: Array
     ) -> None:
         """`extra` has a row of values for each tuple to include whether or not it occurs."""
-        self.found = [o.take(~is_negated(o.segment, o.starts[:, -1])) for o in found]
+        self.found = [
+            o.take(~is_misread(o.segment, o.starts, o.arrangement.about is not None)) for o in found
+        ]
         values = np.concatenate([extra, *(occurrences.values for occurrences in self.found)])
         keys = packed(list(values.T))
         numbers, examples = numbered(keys)
@@ -44,12 +46,15 @@ class Candidates:
             [c.membership_of(v) for c, v in zip(columns, self.tuples.T, strict=True)]
         )
         self.membership = self.memberships.prod(axis=0)
+        self.columns = columns
+        self.is_strict = np.array([column.is_strict for column in columns])
 
         # A statement is a tuple in one sentence, however often the sentence is copied.
         self.statement_of_occurrence, examples = numbered(
             mixed(self.tuple_of_occurrence, self.sentence_of_occurrence)
         )
         self.tuple_of_statement = self.tuple_of_occurrence[examples]
+        self.sentence_of_statement = self.sentence_of_occurrence[examples]
         self.sentence_counts = np.bincount(self.tuple_of_statement, minlength=len(self))
         self._subject_columns = self.each(
             lambda o: np.full(len(o), -1 if o.arrangement.about is None else o.arrangement.about)

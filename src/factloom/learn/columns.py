@@ -10,12 +10,13 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.learn.relation import Column, Names, RelationModel
 from factloom.match.domains import Bindable, Domain, EntityDomain, any_entity, stored_domain
-from factloom.match.lists import Entries, list_domain
+from factloom.match.lists import Entries, ListDomain, list_domain
 from factloom.match.slots import Range
 from factloom.models.profiles import Profiles
 from factloom.models.types import LearnedType
 
 LEAST_MEMBERSHIP = 0.05  # values below this are not worth a row, even below the cut-off
+_PROPOSED = 0.15
 
 
 @dataclass(frozen=True)
@@ -24,14 +25,28 @@ class Values:
 
     range: Range
     membership: Array | None = None  # beside `range.allowed`
+    is_strict: bool = True
 
     @classmethod
     def typed(
-        cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array
+        cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array, proposed: Array
     ) -> "Values":
-        membership = np.where(np.isin(profiles.entities, sure), 1, learned.membership(profiles))
+        """`sure` are the user's own values, and `proposed` are those that precise patterns find."""
+        membership = learned.membership(profiles)
+        if not learned.strict:
+            membership = np.maximum(membership, _PROPOSED * np.isin(profiles.entities, proposed))
+        membership[np.isin(profiles.entities, sure)] = 1
         kept = membership >= LEAST_MEMBERSHIP
-        return cls(Range(domain, profiles.entities[kept]), membership[kept])
+        return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)
+
+    @property
+    def is_listed(self) -> bool:
+        return isinstance(self.range.domain, ListDomain)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether the values are known to be the right kind: by a list, or by a strict type."""
+        return self.is_listed or (self.membership is not None and self.is_strict)
 
     def membership_of(self, values: Array) -> Array:
         if self.membership is None or self.range.allowed is None:
@@ -53,7 +68,7 @@ def column_domains(snapshot: Snapshot, model: RelationModel) -> list[Domain]:
 def _domain(snapshot: Snapshot, column: Column, same: tuple[Names, ...]) -> Domain:
     if column.entries:
         return list_domain(snapshot, _merged_entries(column.entries, same))
-    if column.type in ("", "name") and same:
+    if column.is_open and same:
         return snapshot.cached(("same", same), lambda: _merged_names(snapshot, same))
     # Another index may lack a label that this relation was learned with.
     return stored_domain(snapshot, column.type) or any_entity(snapshot)

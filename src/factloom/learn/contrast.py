@@ -5,172 +5,203 @@ rivals, and the rounds cannot run away with it.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, best_of_each, mixed
-from factloom.learn.anchors import find_shape, keys_covered
+from factloom.arrays import Array, best_of_each, distinct
+from factloom.learn.anchors import Anchors, Shape, keys_covered
+from factloom.learn.association import fit_association
 from factloom.learn.candidates import Candidates
 from factloom.learn.graph import ContextGraph
-from factloom.learn.scoring import GREATEST_PRECISION, LEAST_PRECISION, Scorer, Scores
-from factloom.models.regression import fit_logistic
+from factloom.learn.relation import CARDINALITIES, RelationModel
+from factloom.learn.rivals import Rivals
+from factloom.learn.sampling import sample_occurrences
+from factloom.learn.scoring import GREATEST_PRECISION, LEAST_PRECISION, Scorer, Scores, Statements
+from factloom.learn.stems import variant_hashes
 
-MOST_OCCURRENCES = 120_000  # beyond these, patterns are judged on a sample of the keys
 _GROWTH = 2
 _LEAST_TRUSTED_SCORE = 0.25
 _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multiply as they do
 _DOUBT = 3.0  # rivals assumed of a pattern such as `$x ... $y .`, which says next to nothing
+_ANCHORED_ENOUGH = 0.5
+_LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
 _LEADERS = 10
+_CUE_MERIT, _CONTENT_MERIT, _TIGHT_MERIT = 3.0, 1.5, 1.5
 _LEADING_PRECISION, _GREATEST_LIFT = 0.9, 1.8
-_COUNTER_EXAMPLE_WEIGHT = 3.0
-_ASSOCIATION_SHARE, _ASSOCIATION_MARGIN, _ASSOCIATION_PENALTY = 0.4, 2.0, 10.0
-_PRIOR_WEIGHT, _PRIOR_KEY_SHARE_WEIGHT = 0.27, 0.5  # in standard deviations of a feature
 
 
 @dataclass(frozen=True)
 class Judgement:
-    """What one round concludes. The first three are by pattern."""
+    """What one round concludes."""
 
-    precision: Array
+    precision: Array  # by pattern, as is recall
     recall: Array
-    support: Array  # how many trusted rows it finds
     scorer: Scorer
     scores: Scores
-    trusted: Array  # by tuple
+    led: Array  # by tuple: the share of the leading patterns that find it
+
+
+class _Leaders(NamedTuple):
+    patterns: Array
+    weights: Array  # they sum to 1
 
 
 class Contrast:
-    def __init__(
-        self, candidates: Candidates, decisions: Array, key: int | None, uniqueness: Array | None
-    ) -> None:
-        """`decisions` is by tuple: 1 for a seed, -1 for a counter-example. The rest is declared."""
-        self.candidates, self._decisions, self._declared = candidates, decisions, uniqueness
+    def __init__(self, candidates: Candidates, decisions: Array, draft: RelationModel) -> None:
+        """`decisions` is by tuple: 1 for a seed, -1 for a counter-example."""
+        self.candidates, self._decisions = candidates, decisions
+        key, self._declared = CARDINALITIES.get(draft.cardinality, (None, None))
         self._seeds = (decisions > 0).nonzero()[0]
-        self._features = candidates.features()
-        self._least_support = min(
-            2, max(1, int((candidates.sentence_counts[self._seeds] > 0).sum()))
-        )
+        self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
+        header_words = (word for name in draft.variables for word in name.casefold().split("_"))
         self.graph = graph = ContextGraph(
             candidates.found,
             candidates.tuple_of_occurrence,
-            self._sample(key or 0),
+            sample_occurrences(candidates, decisions, key or 0),
             self._seeds if self._least_support == 1 else None,
+            variant_hashes(word for word in header_words if len(word) > 2),
         )
-        self._statements = candidates.statement_of_occurrence
+        self._features = candidates.features()
         self._extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
-        self._uniqueness = np.array(
-            [keys_covered(graph, k) / self._extents for k in candidates.keys]
+        self._uniqueness = (
+            np.array([keys_covered(graph, k) for k in candidates.keys]) / self._extents
         )
-        self.key, self.list_patterns = key or 0, self._seeds[:0]
+        self.shape = Shape(key or 0, self._seeds[:0], np.zeros(len(candidates.tuple_of_occurrence)))
         if graph.pattern_count:
-            self.key, self.list_patterns = find_shape(graph, candidates, self._seeds, key)
-        self._is_listed = np.zeros(len(candidates), bool)
-        self._is_listed[
-            candidates.tuple_of_occurrence[graph.occurrences_of.gather(self.list_patterns)[1]]
-        ] = True
+            self.shape = Anchors(graph, candidates, self._seeds).shape(key)
+        listing = self.shape.list_patterns
+        self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
+        self._rivals = Rivals(candidates, decisions, self.shape.key)
+        self._relevance = self._relevance_to_seeds()
+        self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
+        self._prior_merit *= _CONTENT_MERIT**graph.has_content * _TIGHT_MERIT**graph.is_tight
 
-    def _sample(self, key: int) -> Array | None:
-        """By occurrence: whether it is used. Keys are taken whole, so that rivals stay together."""
-        candidates = self.candidates
-        share = MOST_OCCURRENCES / max(len(candidates.tuple_of_occurrence), 1)
-        if share >= 1:
-            return None
-        values = candidates.tuples[:, key]
-        is_drawn = (mixed(values, 0) >> 40 & 0xFFFF) < share * 0xFFFF
-        is_drawn |= np.isin(values, values[self._decisions != 0])
-        return is_drawn[candidates.tuple_of_occurrence]
+    def _relevance_to_seeds(self) -> Array:
+        """By pattern: the share of its precision that it keeps.
+
+        Rivals show that a pattern gives each key one value, not that it gives the right kind. So
+        a pattern counts only as far as its rows are also stated in the seeds' own words.
+        """
+        graph, candidates, anchored = self.graph, self.candidates, self.shape.anchored
+        by_tuple = (self._decisions > 0) * 1.0
+        np.maximum.at(by_tuple, candidates.tuple_of_occurrence, anchored)
+        elsewhere = np.minimum(self._tally(by_tuple) / self._extents / _ANCHORED_ENOUGH, 1)
+        keys = candidates.columns[self.shape.key]
+        if keys.is_closed:  # most keys of a known class should have a row, in whatever words
+            return np.maximum(elsewhere, _LISTED_RELEVANCE if keys.is_listed else _CLOSED_RELEVANCE)
+        in_place = graph.mean_by_pattern(anchored)
+        is_phrase = graph.is_tight & graph.is_telling
+        relevance = np.maximum(in_place, elsewhere * np.where(is_phrase, 1, _LOOSE_RELEVANCE**2))
+        return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
 
     def run(self) -> Judgement:
-        keys, trusted, size = self.candidates.keys[self.key], self._decisions > 0, len(self._seeds)
-        is_seen = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
+        keys, trusted = self.candidates.keys[self.shape.key], self._decisions > 0
+        size = len(self._seeds)
+        is_eligible = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
+        if self._is_listed.any():  # only a key whose list is known has sure rivals
+            is_eligible &= self._is_listed
         while True:
             judgement = self._judge(trusted)
-            scores = judgement.scores.final
-            best = best_of_each(keys, scores, -np.arange(len(keys)))
-            best = best[is_seen[best] & (scores[best] >= _LEAST_TRUSTED_SCORE)]
-            size *= _GROWTH
+            scores, size = judgement.scores.final, size * _GROWTH
+            is_good = is_eligible & (scores >= _LEAST_TRUSTED_SCORE)
+            # While few rows are trusted, chance patterns score as high as the leading ones do.
+            is_early = size < len(distinct(keys[is_good])) / 2
+            merit = scores + judgement.led * is_early
+            best = is_good.nonzero()[0]
+            best = best[best_of_each(keys[best], merit[best], -best)]
             trusted = self._decisions > 0
-            trusted[best[np.argsort(-scores[best], kind="stable")[:size]]] = True
+            trusted[best[np.argsort(-merit[best], kind="stable")[:size]]] = True
             if size >= len(best):
                 return self._judge(trusted)
 
     def _judge(self, trusted: Array) -> Judgement:
-        candidates, keys = self.candidates, self.candidates.keys[self.key]
-        is_judged = np.bincount(keys, trusted)[keys] > 0
-        trusted = trusted | (self._is_listed & is_judged & (self._decisions >= 0))
-        rivals = (
-            np.where(
-                self._decisions < 0, _COUNTER_EXAMPLE_WEIGHT, is_judged * candidates.membership
-            )
-            * ~trusted
+        keys = self.candidates.keys[self.shape.key]
+        trusted = trusted | (
+            self._is_listed & (np.bincount(keys, trusted)[keys] > 0) & (self._decisions >= 0)
         )
-        support, against = self._tally(trusted), self._tally(rivals)
-        smoothing = 1 + _SMOOTHING * np.sqrt(trusted.sum())
-        precision = support / (support + against + smoothing)  # P1, with rivals pinned at 0
-        precision[support < self._least_support] = 0
+        rivals = self._rivals.of(trusted)
+        support = self._tally(trusted)
+        against = self._tally(rivals) + 1 + _SMOOTHING * np.sqrt(trusted.sum())
+        precision = support / (support + against)  # P1, with rivals pinned at 0
+        precision *= self._relevance * (support >= self._least_support)
         recall = support / trusted.sum()
 
-        merit = precision**2 * recall * np.log1p(self._extents)
-        leaders = np.argsort(-merit, kind="stable")[:_LEADERS]
-        weights = merit[leaders] ** 2 + 1e-12
-        uniqueness = self._declared
-        if uniqueness is None:
-            uniqueness = self._uniqueness[:, leaders] @ weights / max(weights.sum(), 1e-12)
+        merit = precision**2 * recall * self._prior_merit
+        leaders = _leaders(merit)
         # Smoothing, and rivals that are true, hold every pattern down. The leaders show how far.
-        ceiling = max(precision[leaders] @ weights / max(weights.sum(), 1e-12), 1e-3)
-        self._discount_bare_patterns(precision, support, against + smoothing, trusted, merit)
+        ceiling = max(precision[leaders.patterns] @ leaders.weights, 1e-3)
         lift = np.clip(_LEADING_PRECISION / ceiling, 1, _GREATEST_LIFT)
+        self._discount_bare_patterns(precision, against, trusted, merit)
         precision = np.minimum(
-            precision * np.where(self.graph.is_telling, lift, 1), GREATEST_PRECISION
+            precision * lift**self.graph.is_telling, self._relevance * GREATEST_PRECISION
         )
 
-        scorer = self._fit_scorer(trusted, rivals, uniqueness)
-        statements = candidates.tuple_of_statement, self.statement_precisions(precision)
+        uniqueness = self._estimate_uniqueness(leaders)
+        scorer = fit_association(self._features, trusted, rivals, self.shape.key, uniqueness)
+        statements = self.statements(precision)
         scores = scorer.score(
-            candidates, self._features, statements, self._is_listed, self._decisions
+            self.candidates, self._features, statements, self._is_listed, self._decisions
         )
-        return Judgement(precision, recall, support, scorer, scores, trusted)
+        return Judgement(precision, recall, scorer, scores, self._found_by(leaders))
+
+    def _estimate_uniqueness(self, leaders: _Leaders) -> Array:
+        """A loose leader adds wrong values, so the stricter ones say more of the relation."""
+        if self._declared:
+            return np.array(self._declared)
+        shares = self._uniqueness[:, leaders.patterns]
+        weights = leaders.weights * shares**2
+        return (shares * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-30)
 
     def _tally(self, weights: Array) -> Array:
         """By pattern: the summed weight of its distinct tuples."""
         patterns, tuples, _ = self.graph.edges
         return np.bincount(patterns, weights[tuples], self.graph.pattern_count)
 
+    def _tuples_of(self, patterns: Array, is_counted: Array | None = None) -> tuple[Array, Array]:
+        """Each distinct pair of a place in `patterns` and a tuple, in the counted occurrences."""
+        owners, occurrences = self.graph.occurrences_of.gather(patterns)
+        pairs = owners << 32 | self.candidates.tuple_of_occurrence[occurrences]
+        pairs = distinct(pairs if is_counted is None else pairs[is_counted[occurrences]])
+        return pairs >> 32, pairs & 0xFFFFFFFF
+
+    def _found_by(self, leaders: _Leaders) -> Array:
+        owners, tuples = self._tuples_of(leaders.patterns)
+        return np.bincount(tuples, leaders.weights[owners], len(self.candidates))
+
     def _discount_bare_patterns(
-        self, precision: Array, support: Array, against: Array, trusted: Array, merit: Array
+        self, precision: Array, against: Array, trusted: Array, merit: Array
     ) -> None:
         """`$x ... in $y` gets no credit for sentences that `$x is based in $y` already explains."""
         graph, candidates = self.graph, self.candidates
-        telling = merit * graph.has_content
-        leaders = np.argsort(-telling, kind="stable")[:_LEADERS]
-        leaders = leaders[telling[leaders] > merit.max(initial=0) / 4]
+        worded = _leaders(merit * graph.has_content).patterns
+        worded = worded[graph.has_content[worded] & (merit[worded] > merit.max(initial=0) / 4)]
+        statements = candidates.statement_of_occurrence
         is_explained = np.zeros(len(candidates.tuple_of_statement), bool)
-        is_explained[self._statements[graph.occurrences_of.gather(leaders)[1]]] = True
+        is_explained[statements[graph.occurrences_of.gather(worded)[1]]] = True
         bare = (~graph.has_content & (precision > LEAST_PRECISION)).nonzero()[0]
-        owners, occurrences = graph.occurrences_of.gather(bare)
-        tuples = candidates.tuple_of_occurrence[occurrences]
-        is_own = trusted[tuples] & ~is_explained[self._statements[occurrences]]
-        pairs = np.unique(owners[is_own] << 32 | tuples[is_own])
-        own = np.bincount(pairs >> 32, minlength=len(bare))
-        precision[bare] = own / (own + against[bare] + _DOUBT * ~graph.is_telling[bare])
+        is_own = trusted[candidates.tuple_of_occurrence] & ~is_explained[statements]
+        own = np.bincount(self._tuples_of(bare, is_own)[0], minlength=len(bare))
+        doubt = _DOUBT * ~graph.is_telling[bare]
+        precision[bare] = self._relevance[bare] * own / (own + against[bare] + doubt)
 
-    def _fit_scorer(self, trusted: Array, rivals: Array, uniqueness: Array) -> Scorer:
-        """Learns how trusted rows differ from their rivals, apart from any pattern."""
-        features, labelled = self._features, (trusted | (rivals >= 0.5)).nonzero()[0]
-        spreads = features.std(axis=0) + 0.1
-        prior = np.full(len(spreads), _PRIOR_WEIGHT)
-        prior[1 + self.key * (len(spreads) - 1) // len(uniqueness)] = _PRIOR_KEY_SHARE_WEIGHT
-        design = (features[labelled] - features.mean(axis=0)) / spreads
-        weights, _ = fit_logistic(design, trusted[labelled], _ASSOCIATION_PENALTY, prior)
-        share = _ASSOCIATION_SHARE * uniqueness[self.key]
-        weights = np.round(share * weights / spreads, 3)
-        bias = share * _ASSOCIATION_MARGIN - np.median(features[trusted] @ weights)
-        return Scorer(self.key, np.round(uniqueness, 3), weights, round(float(bias), 3))
-
-    def statement_precisions(self, precision: Array) -> Array:
-        """By statement: the best precision among its patterns."""
-        active = (precision > LEAST_PRECISION).nonzero()[0]
+    def statements(self, precision: Array) -> Statements:
+        """Those that some pattern finds, each with the best precision among its patterns."""
+        candidates, active = self.candidates, (precision > LEAST_PRECISION).nonzero()[0]
         owners, occurrences = self.graph.occurrences_of.gather(active)
-        best = np.zeros(len(self.candidates.tuple_of_statement))
-        np.maximum.at(best, self._statements[occurrences], precision[active][owners])
-        return best
+        best = np.zeros(len(candidates.tuple_of_statement))
+        np.maximum.at(
+            best, candidates.statement_of_occurrence[occurrences], precision[active][owners]
+        )
+        found = best.nonzero()[0]
+        return Statements(
+            candidates.tuple_of_statement[found],
+            candidates.sentence_of_statement[found],
+            best[found],
+        )
+
+
+def _leaders(merit: Array) -> _Leaders:
+    contenders = (merit > merit.max(initial=0) / 100).nonzero()[0]
+    patterns = contenders[np.argsort(-merit[contenders], kind="stable")[:_LEADERS]]
+    return _Leaders(patterns, merit[patterns] ** 2 / (merit[patterns] ** 2).sum())

@@ -12,7 +12,7 @@ from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.findings import Found, run_pattern
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RankedPattern, RelationModel
-from factloom.learn.scoring import Scorer, Scores
+from factloom.learn.scoring import Scorer, Scores, Statements
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -22,10 +22,11 @@ from factloom.progress import Progress
 from factloom.results.rows import Findings
 from factloom.results.support import Support
 from factloom.syntax.parser import parse
-from factloom.syntax.tree import Pattern, Query, Word
+from factloom.syntax.tree import Pattern, Query, Variable, Word
 from factloom.text import lexicon as lx
 
-_PROPOSING_PRECISION = 0.4  # a looser pattern only ranks values that others have proposed
+_LEADING = 3
+_PROPOSING_SHARE = 0.7  # of the best precision; looser patterns only rank what these propose
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,7 @@ def extract(
     known, rejected = known_tuples(domains, model.known_rows), known_tuples(domains, model.rejected)
     queries = [parse(pattern.query) for pattern in patterns]
     progress("Finding values", 0, None)
-    columns = _column_values(snapshot, model, domains, queries, known, scope)
+    columns = _column_values(snapshot, model, domains, known, scope)
     ranges = {name: values.range for name, values in zip(model.variables, columns, strict=True)}
     found: list[Found] = []
     for query in queries:
@@ -111,22 +112,17 @@ def scorer_of(model: RelationModel) -> Scorer:
     return Scorer(model.key, uniqueness, np.array(weights), model.association.get("bias", 0.0))
 
 
-def has_content(query: Query) -> bool:
-    return not isinstance(query, Pattern) or any(
-        isinstance(e, Word)
-        and e.term[0].isalpha()
-        and not lx.CLASSES_OF_TERM.get(e.term, 0) & lx.FUNCTION
-        for e in query.elements
-    )
+def _proposed_rows(snapshot: Snapshot, model: RelationModel, scope: Scope) -> tuple[Array, Array]:
+    """What the precise patterns find with no learned type, and what the very best of them do."""
+    domains = column_domains(snapshot, model)
+    ranges = {name: Range(domain) for name, domain in zip(model.variables, domains, strict=True)}
+    found = [known_tuples(domains, model.known_rows)]
+    found += [run_pattern(snapshot, query, ranges, scope).tuples for query in _proposers(model)]
+    return np.concatenate(found), np.concatenate(found[: 1 + _LEADING])
 
 
 def _column_values(
-    snapshot: Snapshot,
-    model: RelationModel,
-    domains: Sequence[Domain],
-    queries: Sequence[Query],
-    known: Array,
-    scope: Scope,
+    snapshot: Snapshot, model: RelationModel, domains: Sequence[Domain], known: Array, scope: Scope
 ) -> list[Values]:
     """A column with no list takes what the better patterns find, and the commonest names."""
     columns = [Values(Range(domain)) for domain in domains]
@@ -135,29 +131,45 @@ def _column_values(
     ]
     if not open_columns:
         return columns
-    ranges = {name: Range(domain) for name, domain in zip(model.variables, domains, strict=True)}
-    precise = [
-        q
-        for q, p in zip(queries, model.active_patterns, strict=True)
-        if p.precision >= _PROPOSING_PRECISION
-    ]
-    telling = [query for query in precise if has_content(query)] or precise[:3] or queries[:1]
-    proposed = np.concatenate(
-        [known, *(run_pattern(snapshot, q, ranges, scope).tuples for q in telling)]
-    )
+    proposed, best = _proposed_rows(snapshot, model, scope)
+    typed = [n for n in open_columns if model.columns[n].learned and model.columns[n].is_open]
+    pools = [background(snapshot), *(proposed[:, number] for number in typed)] if typed else []
+    profiles = read_profiles(snapshot, distinct(joined(pools))) if typed else None
     for number in open_columns:
-        pool, learned = distinct(proposed[:, number]), model.columns[number].learned
-        if learned and model.columns[number].type in ("", "name"):
-            profiles = read_profiles(snapshot, np.union1d(pool, background(snapshot)))
-            columns[number] = Values.typed(domains[number], learned, profiles, known[:, number])
-        elif model.columns[number].type in ("", "name") or len(domains) == 1:
+        column, pool = model.columns[number], distinct(proposed[:, number])
+        if profiles and column.learned and number in typed:
+            columns[number] = Values.typed(
+                domains[number], column.learned, profiles, known[:, number], best[:, number]
+            )
+        elif column.is_open or len(domains) == 1:
             columns[number] = Values(Range(domains[number], pool))
     return columns
 
 
+def _proposers(model: RelationModel) -> list[Query]:
+    """The few best patterns, then the precise ones that pin down each value with a word."""
+    patterns = sorted(model.active_patterns, key=lambda p: -(p.precision**4) * (p.recall or 1))
+    least = _PROPOSING_SHARE * max((pattern.precision for pattern in patterns), default=0)
+    precise = [parse(pattern.query) for pattern in patterns if pattern.precision >= least]
+    tight = [query for query in precise if _is_tight(query)]
+    return list(dict.fromkeys([*tight[: _LEADING - 1], *precise[:1], *tight, *precise[:_LEADING]]))
+
+
+def _is_tight(query: Query) -> bool:
+    """Whether it has a content word, and no variable stands at a gap with no word beside it."""
+    if not isinstance(query, Pattern):
+        return True
+    elements = (None, *query.elements, None)
+    return any(isinstance(e, Word) and lx.is_content(e.term) for e in elements) and all(
+        isinstance(before, Word) or isinstance(after, Word)
+        for before, element, after in zip(elements, elements[1:], elements[2:], strict=False)
+        if isinstance(element, Variable)
+    )
+
+
 def _statements(
     patterns: Sequence[RankedPattern], found: Sequence[Found], matched: Sequence[Array]
-) -> tuple[Array, Array]:
+) -> Statements:
     """Each distinct sentence of each tuple, with the best precision among its patterns."""
     tuples, sentences, precisions = [], [], []
     for pattern, each, own in zip(patterns, found, matched, strict=True):
@@ -167,13 +179,13 @@ def _statements(
                 owners, matches = assignments.matches.gather(of_tuple[stated])
                 stated, hashes = stated[owners], assignments.hits.sentence_hashes[matches]
             else:  # a clause of a join, whose sentences alone state nothing
-                hashes = np.zeros(len(stated), np.int64)
+                hashes = own[stated]
             tuples.append(own[stated])
             sentences.append(hashes)
             precisions.append(np.full(len(stated), pattern.precision))
     owners, merits = joined(tuples), joined(precisions).astype(float)
     best = best_of_each(mixed(owners, joined(sentences)), merits)
-    return owners[best], merits[best]
+    return Statements(owners[best], joined(sentences)[best], merits[best])
 
 
 def _by_row(of_tuple: Array, rows: Array, count: int) -> Array:

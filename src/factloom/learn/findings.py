@@ -9,7 +9,7 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
-from factloom.learn.negation import is_negated
+from factloom.learn.misreadings import is_misread
 from factloom.match.matcher import Hits, Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -34,7 +34,7 @@ def run_pattern(
     if isinstance(query, Pattern) and set(bound_names(query)) == set(ranges):
         hits = Matcher(snapshot, query, ranges, scope).run()
         if not any(_is_negation(element) for element in query.elements):
-            hits = _affirmed(snapshot, hits)
+            hits = _well_read(snapshot, hits, query.about is not None)
         found = Assignments.of(str(query), hits, list(ranges))
         tuples = np.stack(list(found.values.values()), axis=1)
         return Found(tuples.astype(np.int64), [Support(found, np.arange(len(found)))])
@@ -62,10 +62,10 @@ def _is_negation(element: object) -> bool:
     return isinstance(element, Word) and lx.CLASSES_OF_TERM.get(element.term, 0) & lx.NEGATION != 0
 
 
-def _affirmed(snapshot: Snapshot, hits: Hits) -> Hits:
+def _well_read(snapshot: Snapshot, hits: Hits, takes_subject: bool) -> Hits:
     if not hits.starts or not len(hits):
         return hits
-    last_starts = np.maximum.reduce(list(hits.starts.values()))
+    starts = np.stack(list(hits.starts.values()), axis=1)
     bounds = np.searchsorted(
         snapshot.bases.searchsorted(hits.positions, "right"),
         np.arange(len(snapshot.bases)),
@@ -73,7 +73,7 @@ def _affirmed(snapshot: Snapshot, hits: Hits) -> Hits:
     )
     parts = zip(snapshot.segments, bounds, bounds[1:], strict=False)
     kept = ~np.concatenate(
-        [is_negated(segment, last_starts[first:stop]) for segment, first, stop in parts]
+        [is_misread(segment, starts[first:stop], takes_subject) for segment, first, stop in parts]
     )
     return replace(
         hits,

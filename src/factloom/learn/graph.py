@@ -6,9 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, Ragged, joined, offsets_of, run_starts
+from factloom.arrays import NONE, Array, Groups, Ragged, joined, offsets_of, run_starts
 from factloom.learn.occurrences import PRONOUN, Occurrences
-from factloom.learn.templates import HAS_CONTENT, IS_EXACT, Instantiator
+from factloom.learn.templates import (
+    HAS_CONTENT,
+    HAS_CUE,
+    IS_EXACT,
+    IS_TIGHT,
+    MARKS_AT,
+    Instantiator,
+)
 from factloom.syntax.tree import Pattern, Variable
 
 
@@ -29,13 +36,14 @@ class ContextGraph:
         tuple_of_occurrence: Array,
         is_used: Array | None = None,
         lone_tuples: Array | None = None,
+        cues: Array = NONE,
     ) -> None:
         """A pattern that fits one tuple alone tells nothing of any other, and is left out.
 
         `is_used` picks occurrences. `lone_tuples` keep even the patterns that fit only them.
         """
         self._found, self._offsets = found, offsets_of([len(each) for each in found])
-        self._tuple_of_occurrence = tuple_of_occurrence
+        self._tuple_of_occurrence, self._cues = tuple_of_occurrence, cues
         # With occurrences ranked by tuple, one sort groups contexts by pattern and then by tuple.
         by_rank = Groups.of(tuple_of_occurrence).values.astype(np.int32)
         ranks = np.argsort(by_rank)
@@ -46,7 +54,7 @@ class ContextGraph:
             if is_used is not None:
                 chosen = is_used[offset : offset + len(occurrences)]
                 occurrences, own = occurrences.take(chosen), own[chosen]
-            contexts = Instantiator(occurrences).contexts()
+            contexts = Instantiator(occurrences, cues).contexts()
             parts += [digests >> bits << bits | own[fitted] for _, fitted, digests in contexts]
         contexts_by_pattern = joined(parts)
         contexts_by_pattern.sort()
@@ -74,12 +82,33 @@ class ContextGraph:
     @property
     def has_content(self) -> Array:
         """By pattern: whether it has a word other than function words, numbers and punctuation."""
-        return self._digests & (HAS_CONTENT >> self._bits) != 0
+        return self._marked(HAS_CONTENT)
+
+    @property
+    def has_cue(self) -> Array:
+        return self._marked(HAS_CUE)
 
     @property
     def is_telling(self) -> Array:
         """By pattern: whether it has a content word, or spells out all that lies between values."""
-        return self._digests & ((HAS_CONTENT | IS_EXACT) >> self._bits) != 0
+        return self._marked(HAS_CONTENT | IS_EXACT)
+
+    @property
+    def is_tight(self) -> Array:
+        """By pattern: whether each value in the text has one of its words right beside it."""
+        return self._marked(IS_TIGHT)
+
+    def _marked(self, marks: int) -> Array:
+        return self._digests >> (MARKS_AT - self._bits) & marks != 0
+
+    def mean_by_pattern(self, by_occurrence: Array) -> Array:
+        contexts = self.occurrences_of
+        if not len(contexts):
+            return np.zeros(0)
+        return (
+            np.add.reduceat(by_occurrence[contexts.values], contexts.offsets[:-1], dtype=float)
+            / contexts.lengths()
+        )
 
     @cached_property
     def edges(self) -> Edges:
@@ -97,7 +126,9 @@ class ContextGraph:
         homes = self._offsets.searchsorted(examples, "right") - 1
         for home in np.unique(homes).tolist():
             own = (homes == home).nonzero()[0]
-            sample = Instantiator(self._found[home].take(examples[own] - self._offsets[home]))
+            sample = Instantiator(
+                self._found[home].take(examples[own] - self._offsets[home]), self._cues
+            )
             wanted = self._digests[numbers[own]]
             for template, fitted, digests in sample.contexts():
                 for place in fitted[digests >> self._bits == wanted[fitted]].tolist():

@@ -12,8 +12,9 @@ from factloom.learn.dual.settings import Settings
 from factloom.learn.dual.tuple_extraction import SCHEMES, extract_tuples
 from factloom.learn.engine import LocalEngine
 from factloom.learn.extraction import extract
-from factloom.learn.learning import CARDINALITIES, learn_by_contrast
-from factloom.learn.relation import RelationModel
+from factloom.learn.learning import learn_by_contrast
+from factloom.learn.relation import CARDINALITIES, RelationModel
+from factloom.learn.scoring import LEAST_PRECISION
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
@@ -76,10 +77,11 @@ def check_method(model: RelationModel) -> None:
 
 
 def _with_examples(model: RelationModel, findings: Findings) -> RelationModel:
-    """Each pattern's example is the sentence of its best row."""
+    """Each pattern's example is the sentence of its best row. A guess that finds nothing goes."""
     examples = {}
     for support in findings.supports:
         for row in Rows(replace(findings, supports=[support]), support.of_row >= 0, limit=1):
             examples[support.assignments.pattern] = row.evidence[0].sentence
     patterns = (replace(p, example=examples.get(p.query, "")) for p in model.patterns)
-    return replace(model, patterns=tuple(patterns))
+    kept = (p for p in patterns if p.example or p.recall or p.precision <= LEAST_PRECISION)
+    return replace(model, patterns=tuple(kept))

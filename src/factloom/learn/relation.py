@@ -13,6 +13,14 @@ MOST_COLUMNS = 4
 DEFAULT_CUTOFF = 0.5
 ASSUMED_PRECISION = 0.9  # of a pattern that the user adds without one
 
+# For two columns: which is the key, and how unique each column's values are.
+CARDINALITIES = {
+    "one-one": (0, (1.0, 1.0)),
+    "many-one": (0, (1.0, 0.0)),
+    "one-many": (1, (0.0, 1.0)),
+    "many-many": (0, (0.0, 0.0)),
+}
+
 
 @dataclass(frozen=True)
 class RankedPattern:
@@ -36,6 +44,11 @@ class Column:
     type: str = ""  # built in, or a label that documents carry
     learned: LearnedType | None = None
     uniqueness: float = 0.0  # the share of rows that are the only one with their value here
+
+    @property
+    def is_open(self) -> bool:
+        """Whether any name may stand in it, but for a learned type."""
+        return not self.entries and self.type in ("", "name")
 
 
 @dataclass(frozen=True)

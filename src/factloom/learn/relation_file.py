@@ -51,7 +51,10 @@ def _lines(model: RelationModel) -> Iterator[str]:
         if learned := column.learned:
             yield f"\n[column.{_key(column.name)}.learned]"
             yield from _pairs(
-                description=learned.description, bias=learned.bias, typical=learned.typical
+                description=learned.description,
+                bias=learned.bias,
+                typical=learned.typical,
+                strict=learned.strict,
             )
             yield f"\n[column.{_key(column.name)}.learned.weights]"
             yield from _pairs(**learned.weights)
@@ -203,7 +206,10 @@ def _column(name: str, table: _Table) -> Column:
         inner = _Table(content, f"the learned type of {name}")
         figures = float(inner.take("bias", _NUMBER)), max(inner.share("typical", 1), 1e-3)
         learned = LearnedType(
-            inner.take("description", str, ""), *figures, inner.numbers("weights")
+            inner.take("description", str, ""),
+            *figures,
+            inner.numbers("weights"),
+            inner.take("strict", bool, False),
         )
         inner.finish()
     column = Column(

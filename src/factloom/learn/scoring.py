@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import Array, mixed, numbered
 from factloom.learn.candidates import Candidates
 from factloom.models.regression import logit
 
@@ -13,9 +13,29 @@ LEAST_PRECISION = 0.05  # what merely occurring together is worth
 GREATEST_PRECISION = 0.97
 _SET_FLOOR = 0.7
 _REPEAT_WEIGHT = 0.3
+_READING_RIVALRY = 0.5
 _ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
 _KNOWN_ODDS = 1000.0
 _NO_RIVALRY, _FULL_RIVALRY = 0.65, 0.95  # of a column's uniqueness
+
+
+class Statements(NamedTuple):
+    """Each is a tuple in one sentence, with the best precision among the patterns that find it."""
+
+    tuples: Array
+    sentences: Array
+    precisions: Array
+
+    def contested(self, candidates: Candidates) -> Array:
+        """The precisions, less where a better pattern reads the same sentence another way."""
+        precisions = np.minimum(self.precisions, GREATEST_PRECISION)
+        odds, excess = precisions / (1 - precisions), np.zeros(len(precisions))
+        for values in candidates.tuples[self.tuples].T:
+            readings, examples = numbered(mixed(self.sentences, values))
+            best = np.zeros(len(examples))
+            np.maximum.at(best, readings, odds * candidates.membership[self.tuples])
+            excess = np.maximum(excess, best[readings] - odds)
+        return odds / (1 + odds + _READING_RIVALRY * excess)
 
 
 class Scores(NamedTuple):
@@ -24,7 +44,7 @@ class Scores(NamedTuple):
     final: Array
     best_precision: Array
     association: Array  # in log-odds
-    uncontested: Array  # the probability before types and rivals count
+    uncontested: Array  # the probability before rivals count
 
 
 @dataclass(frozen=True)
@@ -38,15 +58,14 @@ class Scorer:
         self,
         candidates: Candidates,
         features: Array,
-        statements: tuple[Array, Array],
+        statements: Statements,
         is_listed: Array,
         decisions: Array,
     ) -> Scores:
-        """`statements` has each sentence's tuple, and the best precision among its patterns.
-
-        `is_listed` marks tuples from a complete list. `decisions` is 1, -1 or 0 for undecided.
-        """
-        tuples, precisions = statements
+        """`is_listed` marks tuples from a complete list. `decisions` is 1, -1 or 0 for none."""
+        tuples, _, precisions = statements
+        if not candidates.columns[self.key].is_listed:
+            precisions = statements.contested(candidates)
         best = np.zeros(len(candidates))
         np.maximum.at(best, tuples, precisions)
         repeats = np.bincount(tuples, precisions**2, len(candidates)) - best**2
@@ -55,6 +74,8 @@ class Scorer:
         precision = best if len(candidates.keys) > 1 else _SET_FLOOR + (1 - _SET_FLOOR) * best
         evidence = logit(np.clip(precision, LEAST_PRECISION, GREATEST_PRECISION))
         odds = np.exp(evidence + association) * (1 + np.maximum(repeats, 0)) ** _REPEAT_WEIGHT
+        odds *= candidates.memberships[~candidates.is_strict].prod(axis=0)
+        limits = np.where(candidates.is_strict[:, None], candidates.memberships, 1)
         odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
 
         # The values of one key compete, as far as the relation gives a key only one.
@@ -63,11 +84,15 @@ class Scorer:
         )
         opposition = np.zeros(len(candidates))
         for column, keys in enumerate(candidates.keys):
-            others = np.delete(candidates.memberships, column, axis=0).prod(axis=0)
-            claims = odds * others
+            claims = odds * np.delete(limits, column, axis=0).prod(axis=0)
             opposition += rivalry[column] * np.maximum(np.bincount(keys, claims)[keys] - claims, 0)
         keys, list_odds = candidates.keys[self.key], np.zeros(len(candidates))
         np.maximum.at(list_odds, keys[is_listed], odds[is_listed])
         opposition += list_odds[keys] * ~is_listed
-        final = candidates.membership * odds / (1 + odds + opposition)
-        return Scores(np.where(decisions > 0, 1, final), best, association, odds / (1 + odds))
+        final = limits.prod(axis=0) * odds / (1 + odds + opposition)
+        return Scores(
+            np.where(decisions > 0, 1, final),
+            best,
+            association,
+            limits.prod(axis=0) * odds / (1 + odds),
+        )

@@ -1,7 +1,8 @@
 """Folds many thousands of overlapping patterns into a short list that finds the same rows."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,11 +11,15 @@ from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
 from factloom.learn.relation import RankedPattern
 from factloom.learn.scoring import LEAST_PRECISION
-from factloom.syntax.tree import Gap, Pattern, Variable
+from factloom.syntax.tree import Gap, Pattern, Variable, Word
+from factloom.text import lexicon as lx
 
 MOST_PATTERNS = 60
-_LEAST_GAIN = 0.15
+_LEAST_GAIN, _LEAST_SHARE = 0.3, 0.0005  # in rows, and of all rows
 _CONSIDERED = 20_000
+_WITH_PLURALS = 3
+_PLURALS = {"is": "are", "was": "were", "has": "have"}
+_PLURAL_SHARE = 0.9
 
 
 def short_list(
@@ -29,15 +34,29 @@ def short_list(
     chosen = np.array(
         list(dict.fromkeys([*list_patterns[:1], *_select(graph, precision, worth)])), np.int64
     )
-    learned = {}
-    for number, pattern in zip(chosen, graph.patterns(chosen, variables), strict=True):
+    learned, trees = {}, graph.patterns(chosen, variables)
+    for number, pattern in zip(chosen, trees, strict=True):
         figures = round(float(precision[number]), 3), round(float(recall[number]), 3)
         learned[str(pattern)] = RankedPattern(str(pattern), *figures, lists=number in list_patterns)
+    for tree in trees[:_WITH_PLURALS]:
+        singular = learned[str(tree)]
+        guess = replace(singular, precision=round(_PLURAL_SHARE * singular.precision, 3), recall=0)
+        for plural in map(str, _plurals(tree)):
+            learned.setdefault(plural, replace(guess, query=plural))
     for in_text, about in arrangements(len(variables)):
         elements = [element for column in in_text for element in (Gap(), variables[column])][1:]
         query = str(Pattern(tuple(elements), None if about is None else variables[about]))
         learned.setdefault(query, RankedPattern(query, LEAST_PRECISION))
     return tuple(learned.values())
+
+
+def _plurals(pattern: Pattern) -> Iterator[Pattern]:
+    """Seeds say `X is based in` and `area code`, where lists say `are based in` and `area codes`."""
+    elements = pattern.elements
+    for place, word in enumerate(elements):
+        if isinstance(word, Word) and (word.term in _PLURALS or lx.is_content(word.term)):
+            plural = Word(_PLURALS.get(word.term, word.term + "s"))
+            yield replace(pattern, elements=(*elements[:place], plural, *elements[place + 1 :]))
 
 
 def _select(graph: ContextGraph, precision: Array, worth: Array) -> list[int]:
@@ -52,15 +71,15 @@ def _select(graph: ContextGraph, precision: Array, worth: Array) -> list[int]:
     gains = merit * np.bincount(patterns, worth[tuples], graph.pattern_count)
     considered = np.argsort(-gains, kind="stable")[:_CONSIDERED]
     queue = [(-gains[p], p) for p in considered[gains[considered] > 0].tolist()]
-    reached = np.zeros(len(worth))
+    reached, least_gain = np.zeros(len(worth)), max(_LEAST_GAIN, _LEAST_SHARE * worth.sum())
     chosen: list[int] = []
-    while queue and len(chosen) < MOST_PATTERNS and (not chosen or -queue[0][0] >= _LEAST_GAIN):
+    while queue and len(chosen) < MOST_PATTERNS and (not chosen or -queue[0][0] >= least_gain):
         _, pattern = heapq.heappop(queue)
         own = tuples_of[pattern]
         gain = float(np.maximum(merit[pattern] - reached[own], 0) @ worth[own])
         if queue and gain < -queue[0][0] - 1e-9:  # gains only fall, so a stale one is a bound
             heapq.heappush(queue, (-gain, pattern))
-        elif gain >= _LEAST_GAIN or not chosen:
+        elif gain >= least_gain or not chosen:
             reached[own] = np.maximum(reached[own], merit[pattern])
             chosen.append(pattern)
     return chosen

@@ -13,7 +13,7 @@ from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RelationModel
 from factloom.learn.selection import short_list
-from factloom.learn.typing import ColumnTyper, first_rows
+from factloom.learn.typing import ColumnTyper, first_rows, profile_values
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.clusters import likeness
@@ -39,9 +39,12 @@ def learn_set(
     progress("Learning the type", 0, None)
     rows, weights = first_rows(snapshot, [domain], draft.typed_variables, seeds, scope)
     if column.type == "name":
-        typer = ColumnTyper(snapshot, column.name, seeds[:, 0], rows[:, 0], weights)
+        typer = ColumnTyper(snapshot, seeds[:, 0], profile_values(snapshot, rows, weights))
         pool, nearest = typer.profiles.entities, _nearest(snapshot, typer)
-        learned = typer.natural or typer.learner.like(nearest & ~np.isin(pool, rejected))
+        learned = typer.natural(column.name) or typer.learner.like(
+            nearest & ~np.isin(pool, rejected)
+        )
+        learned = learned and replace(learned, strict=True)
         membership = learned.membership(typer.profiles) if learned else nearest * 1.0
     else:  # a list or a kind of value: only the seeds' patterns say which of its values belong
         pool = np.unique(rows[:, 0])

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, mixed
+from factloom.arrays import NONE, Array, mixed
 from factloom.learn.occurrences import FIRST_IN_PATTERN, LAST_IN_PATTERN, Occurrences
 from factloom.mentions.kinds import CUT_LEFT, CUT_RIGHT
 from factloom.syntax.tree import GAP_WORDS, Element, Gap, Pattern, Variable, Word
@@ -21,9 +21,10 @@ _LONGEST_PHRASE = 4  # words beside a value: the paper's L_max of 5 counts the v
 _LONGEST_EXACT = 7
 _REACH = 2 * GAP_WORDS + 2
 
-# The top bits of a pattern's hash say whether it has a content word, and has no inner gap.
-HAS_CONTENT, IS_EXACT = 1 << 62, 1 << 61
-_UNMARKED = IS_EXACT - 1
+# The top bits of a pattern's hash mark whether it has a content word, a cue, no inner gap, and
+# a word beside each of its values.
+HAS_CONTENT, HAS_CUE, IS_EXACT, IS_TIGHT = 1, 2, 4, 8
+MARKS_AT = 59
 
 
 class Shape(NamedTuple):
@@ -80,10 +81,19 @@ def templates(values_in_text: int) -> list[Template]:
     return chosen
 
 
+def _template_marks(template: Template) -> int:
+    before, *between, after = template
+    on_left = [before.near, *(shape.far or shape.is_exact for shape in between)]
+    on_right = [*(shape.near or shape.is_exact for shape in between), after.near]
+    is_exact = bool(between) and all(shape.is_exact for shape in between)
+    return IS_EXACT * is_exact | IS_TIGHT * all(map(any, zip(on_left, on_right, strict=True)))
+
+
 class _Zone:
     """The words of one zone in every occurrence, read away from the value that it starts at."""
 
-    def __init__(self, occurrences: Occurrences, zone: int) -> None:
+    def __init__(self, occurrences: Occurrences, zone: int, mark_of_term: Array) -> None:
+        self._mark_of_term = mark_of_term
         self._segment, places = occurrences.segment, occurrences.starts.shape[1]
         self._is_inner = 0 < zone < places
         self.direction = -1 if zone == 0 else 1
@@ -120,12 +130,11 @@ class _Zone:
         return np.concatenate([np.zeros_like(stops[:1]), stops]).cumsum(axis=0, dtype=np.int8)
 
     @cached_property
-    def _is_content(self) -> Array:
-        flags = self._segment.term_flags
-        return ((flags & (lx.WORD | lx.FUNCTION | lx.NUMBER)) == lx.WORD)[self._terms]
+    def _marks(self) -> Array:
+        return self._mark_of_term[self._terms]
 
     def _fill(self, shape: Shape) -> tuple[Array, Array, Array]:
-        """By occurrence: whether it has this shape, a hash of its words, and if one has content."""
+        """By occurrence: whether it has this shape, a hash of its words, and their marks."""
         lengths, everyone = self._lengths, np.arange(len(self._lengths))
         if shape.is_exact:
             fits = (lengths <= _LONGEST_EXACT) & ~(
@@ -135,7 +144,7 @@ class _Zone:
             for offset in range(_LONGEST_EXACT):
                 digests = np.where(offset < lengths, mixed(digests, self._hashes[offset]), digests)
             is_inside = np.arange(_LONGEST_EXACT)[:, None] < lengths
-            return fits, digests, (self._is_content[:_LONGEST_EXACT] & is_inside).any(axis=0)
+            return fits, digests, np.bitwise_or.reduce(self._marks[:_LONGEST_EXACT] * is_inside)
         near, far, keyword_at, keywords = shape[:4]
         taken = keyword_at + keywords if keywords else near
         fits = lengths >= taken + far
@@ -144,12 +153,13 @@ class _Zone:
         if taken:
             fits &= ~self._needs_nothing
         if keywords:
-            fits &= self._is_content[keyword_at:taken].any(axis=0)
+            fits &= self._marks[keyword_at:taken].any(axis=0)
             fits &= self._stops_before[keyword_at] == self._stops_before[near]
         digests = np.full(len(lengths), 1000 + 100 * near + 10 * far + keywords)
-        for offset in (*range(near), *range(keyword_at, keyword_at + keywords)):
+        offsets = [*range(near), *range(keyword_at, keyword_at + keywords)]
+        for offset in offsets:
             digests = mixed(digests, self._hashes[offset])
-        has_content = self._is_content[:near].any(axis=0) | bool(keywords)
+        marks = np.bitwise_or.reduce(self._marks[offsets])
         if self._is_inner:
             gap_ends = np.maximum(lengths - far, 0)
             fits &= gap_ends - taken <= GAP_WORDS
@@ -159,8 +169,8 @@ class _Zone:
             for offset in range(far):
                 at = np.minimum(gap_ends + offset, _REACH), everyone
                 digests = mixed(digests, self._hashes[at])
-                has_content |= self._is_content[at]
-        return fits, digests, has_content
+                marks |= self._marks[at]
+        return fits, digests, marks
 
     def elements(self, shape: Shape, occurrence: int) -> list[Element]:
         length = int(self._lengths[occurrence])
@@ -180,9 +190,14 @@ class _Zone:
 
 
 class Instantiator:
-    def __init__(self, occurrences: Occurrences) -> None:
+    def __init__(self, occurrences: Occurrences, cues: Array = NONE) -> None:
+        """`cues` are the hashes of words that hint at the relation."""
+        flags = occurrences.segment.term_flags & (lx.WORD | lx.FUNCTION | lx.NUMBER)
+        is_content = (flags == lx.WORD) & (occurrences.segment.term_strings.bytes.lengths() > 1)
+        mark_of_term = np.append(is_content, False) * np.uint8(HAS_CONTENT)
+        mark_of_term[occurrences.segment.terms(cues)] *= HAS_CONTENT | HAS_CUE
         self._occurrences, places = occurrences, len(occurrences.arrangement.in_text)
-        self._zones = [_Zone(occurrences, zone) for zone in range(places + 1)]
+        self._zones = [_Zone(occurrences, zone, mark_of_term) for zone in range(places + 1)]
         self._templates = templates(places)
 
     def contexts(self) -> Iterator[tuple[Template, Array, Array]]:
@@ -199,13 +214,9 @@ class Instantiator:
             digests = np.full(len(chosen), salt)
             for _, words, _ in filled:
                 digests = mixed(digests, words[chosen])
-            has_content = np.logical_or.reduce([content[chosen] for _, _, content in filled])
-            is_exact = len(template) > 2 and all(shape.is_exact for shape in template[1:-1])
-            yield (
-                template,
-                chosen,
-                digests & _UNMARKED | has_content * HAS_CONTENT | is_exact * IS_EXACT,
-            )
+            marks = np.bitwise_or.reduce([marks[chosen] for _, _, marks in filled]).astype(np.int64)
+            marks |= _template_marks(template)
+            yield template, chosen, digests & ((1 << MARKS_AT) - 1) | marks << MARKS_AT
 
     def pattern(
         self, template: Template, occurrence: int, variables: Sequence[Variable]

@@ -20,8 +20,9 @@ from factloom.models.types import LearnedType, TypeLearner, background
 from factloom.syntax.tree import Variable
 
 _PATTERNS_TRIED = 60
-_MOST_PROFILED = 12_000
-_PLAIN_MAJORITY = 0.6
+_MOST_PROFILED = 4000  # a column
+_PLAIN_MAJORITY = 0.5
+_FEW_MEMBERS = 800
 
 
 def first_rows(
@@ -44,7 +45,7 @@ def first_rows(
     # Of the patterns that fit the very same sentences, the ones to try are the most general.
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}
-    found, weights = [seeds], [np.zeros(len(seeds))]
+    found, weights = [seeds], [np.full(len(seeds), np.inf)]
     for number, pattern in zip(tried, graph.patterns(tried, variables), strict=True):
         try:
             rows = run_pattern(snapshot, pattern, open_ranges, scope).tuples
@@ -56,7 +57,8 @@ def first_rows(
             np.full(len(rows), promise[number] * keys / max(len(rows), 1) * np.log1p(keys))
         )
     merits = np.concatenate(weights)
-    return np.concatenate(found), merits / max(merits.max(), 1e-9)
+    best = merits[len(seeds) :].max(initial=1e-9)
+    return np.concatenate(found), np.minimum(merits, 2 * best) / best
 
 
 def _varied(graph: ContextGraph, promise: Array) -> Array:
@@ -70,27 +72,37 @@ def _varied(graph: ContextGraph, promise: Array) -> Array:
     return np.array(tried[:_PATTERNS_TRIED], np.int64)
 
 
-class ColumnTyper:
-    def __init__(
-        self, snapshot: Snapshot, header: str, seeds: Array, values: Array, weights: Array
-    ) -> None:
-        """`values` are what the first patterns found in this column, each with its weight."""
-        self._header, self.seeds = header, distinct(seeds)
-        order = np.argsort(-weights, kind="stable")
-        pool = values[order][np.sort(np.unique(values[order], return_index=True)[1])]
-        if len(pool) > _MOST_PROFILED:
-            pool = np.union1d(pool[: _MOST_PROFILED // 4], pool[:: 2 * len(pool) // _MOST_PROFILED])
-        entities = distinct(np.concatenate([pool, self.seeds, background(snapshot)]))
-        self.profiles: Profiles = read_profiles(snapshot, entities)
-        self.learner = TypeLearner(snapshot, self.profiles, entities.searchsorted(self.seeds))
-        self.natural = self.learner.closed() or self.learner.defined(header)
+def profile_values(snapshot: Snapshot, rows: Array, weights: Array) -> Profiles:
+    """The profiles of the best rows' values, of a sample of the rest, and of the background."""
+    rows = rows[np.argsort(-weights, kind="stable")]
+    pools = [background(snapshot)]
+    for values in rows.T:
+        pool = values[np.sort(np.unique(values, return_index=True)[1])]
+        pools += [pool[:_MOST_PROFILED], pool[:: max(4 * len(pool) // _MOST_PROFILED, 1)]]
+    return read_profiles(snapshot, distinct(np.concatenate(pools)))
 
-    def choose(self, fillers: Array) -> LearnedType | None:
-        """A natural class, if it narrows what the patterns find; else whatever is like that."""
+
+class ColumnTyper:
+    def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles) -> None:
+        self.seeds, self.profiles = distinct(seeds), profiles
+        self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
+
+    def natural(self, header: str) -> LearnedType | None:
+        """A class that the seeds belong to whatever the relation, such as countries."""
+        return self.learner.closed() or self.learner.defined(header)
+
+    def choose(
+        self, natural: LearnedType | None, fillers: Array, is_key: bool
+    ) -> LearnedType | None:
+        """The natural class if it is small, or narrows the keys; else whatever is like the fillers.
+
+        A large class, such as actors, is known too patchily to rule a value out.
+        """
         is_filler = np.isin(self.profiles.entities, fillers)
-        if self.natural and is_filler.any():
-            is_member = self.natural.membership(self.profiles) > 0.5
-            if is_member[is_filler].mean() < _PLAIN_MAJORITY:
-                return self.natural
+        if natural and is_filler.any():
+            is_member = natural.membership(self.profiles) > 0.5
+            narrows = is_key and is_member[is_filler].mean() < _PLAIN_MAJORITY
+            if narrows or is_member.sum() < _FEW_MEMBERS:
+                return natural
             is_filler |= is_member
-        return self.learner.like(is_filler) or self.natural
+        return self.learner.like(is_filler) or natural

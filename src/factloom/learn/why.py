@@ -87,11 +87,11 @@ def _explain_score(
             )
     keys = candidates.keys[model.key]
     rivals = ((keys[extraction.rows] == keys[number]) & (extraction.rows != number)).nonzero()[0]
-    if len(rivals) and score < 0.9 * candidates.membership[number] * scores.uncontested[number]:
+    if len(rivals) and score < 0.9 * scores.uncontested[number]:
         best = findings.best_first(rivals, 1)
         reasons.append(
             f"It competes with {' | '.join(findings.names(best)[0])} (score {findings.scores[best[0]]:.2f}); "
-            f"alone it would have {candidates.membership[number] * scores.uncontested[number]:.2f}."
+            f"alone it would have {scores.uncontested[number]:.2f}."
         )
     [row] = Rows(findings, extraction.rows == number)
     return Explanation(

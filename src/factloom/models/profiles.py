@@ -6,7 +6,7 @@ on its text, so weights that were learned on one index apply to any other.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,12 +16,13 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.index.strings import stored_ragged
 from factloom.text import lexicon as lx
+from factloom.text.names import unqualified
 from factloom.text.tokens import string_hashes
 
 FAMILIES = ("before", "after", "is a", "is", "defined by", "listed with", "name", "label")
 BEFORE, AFTER, IS_A, IS, DEFINED_BY, LISTED_WITH, NAME, LABEL = range(len(FAMILIES))
 
-_MENTIONS_READ = 120  # an entity
+_MENTIONS_READ = 80  # an entity
 _DEFINITION_REACH = 48  # tokens from the start of a sentence
 _NEIGHBOURS = 3  # on each side, in a list or a table column
 _EDGE = "|"  # stands for the edge of a sentence in a feature's text
@@ -92,15 +93,14 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     strings: dict[int, str] = {}
 
     def hashed(texts: Sequence[str]) -> Array:
-        hashes = string_hashes(texts)
-        strings.update(zip(hashes.tolist(), texts, strict=True))
-        return hashes
+        new = list(dict.fromkeys(texts))
+        hashes = dict(zip(new, string_hashes(new).tolist(), strict=True))
+        strings.update(zip(hashes.values(), new, strict=True))
+        return np.fromiter(map(hashes.__getitem__, texts), np.int64, len(texts))
 
     names, edge = snapshot.catalogue.names(entities), int(hashed([_EDGE])[0])
     everyone = np.arange(len(entities))
-    observed = [
-        _Observed(everyone, NAME, hashed(part)) for part in zip(*map(_shapes, names), strict=True)
-    ]
+    observed = [_Observed(everyone, NAME, hashed(part)) for part in _shapes(names)]
     neighbours = []
     for segment in snapshot.segments:
         owners, mentions = _sampled_mentions(snapshot, segment, entities)
@@ -139,17 +139,21 @@ def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]
     return Profiles(entities, cells >> 32, cells & 0xFFFFFFFF, counts, *by_feature, strings)
 
 
-def _shapes(name: str) -> tuple[str, ...]:
-    words = name.partition(" (")[0].partition(", ")[0].split() or [name]
-    letters = "".join(
-        "0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in words[-1]
-    )
-    outline = letters if len(letters) <= 3 or letters.isdigit() else letters[0] + letters[-1] + "+"
-    return (
-        f"looks like {min(len(words), 4)} {outline}",
-        f"starts {words[0].casefold()}",
-        f"ends {words[-1].casefold()}",
-        f"ends -{words[-1][-3:].casefold()}",
+def _shapes(names: Sequence[str]) -> Iterator[list[str]]:
+    """Four features of each name: its outline, first word, last word and last letters."""
+    words = [unqualified(name).split() or [name] for name in names]
+    lasts = [own[-1] for own in words]
+    outlines = {last: _outline(last[:1] + last[1:][-3:]) for last in lasts}
+    yield [f"looks like {min(len(own), 4)} {outlines[own[-1]]}" for own in words]
+    yield [f"starts {own[0].casefold()}" for own in words]
+    yield [f"ends {last.casefold()}" for last in lasts]
+    yield [f"ends -{last[-3:].casefold()}" for last in lasts]
+
+
+@lru_cache(maxsize=1 << 16)
+def _outline(word: str) -> str:
+    return "".join(
+        "0" if c.isdigit() else "A" if c.isupper() else "a" if c.isalpha() else c for c in word
     )
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from factloom.arrays import Array, find, lookup
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
-from factloom.models.clusters import closed_class
+from factloom.models.clusters import closed_class, likeness
 from factloom.models.regression import fit_logistic, sigmoid
 
 _FEATURES_KEPT = 200
@@ -19,7 +19,9 @@ _LEAST_MEMBERS = 8  # fewer examples than this teach no type
 _DECISIVE = 6.0  # the weight of being defined as the type's own noun
 _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
-_LEANING = 0.5
+_LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
+_FEW_FILLERS, _STRAY_SHARE = 50, 0.3
+_DISTINCT = 0.45  # a typical member's score, where use alone tells members from the rest
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class LearnedType:
     bias: float
     typical: float
     weights: Mapping[str, float]
+    strict: bool = True  # otherwise it is only evidence, which a precise pattern can outweigh
 
     def scores(self, profiles: pf.Profiles) -> Array:
         hashes = pf.feature_hashes(list(self.weights))
@@ -79,22 +82,36 @@ class TypeLearner:
         profiles = self._profiles
         is_noun = (profiles.families == pf.IS_A) | (profiles.families == pf.LABEL)
         is_defined = profiles.having(is_noun)
-        for noun in self._nouns(header, is_noun):
+        for noun, is_named in self._nouns(header, is_noun).items():
             is_member = profiles.having(np.arange(len(is_noun)) == noun)
             [feature] = profiles.describe(self._snapshot, np.array([noun]))
             usable = ~np.isin(profiles.families, (pf.IS_A, pf.IS, pf.DEFINED_BY, pf.LABEL))
             learned = self._fit(feature.replace(":", ""), is_member, is_defined, usable, feature)
-            if learned and np.mean(learned.membership(profiles)[self._seeds] > _LEANING) > 0.7:
-                return learned
+            if learned:
+                # A header's noun may define other things than these, as "person" defines "baker".
+                scores = learned.scores(profiles)
+                ahead = (scores[is_defined, None] > scores[self._seeds]).sum(axis=0)
+                least = max(_LEANING * learned.typical, _LEAST_SEED_SCORE)
+                is_alike = (ahead < 5 * is_member.sum()) & (scores[self._seeds] > least)
+                if is_alike.mean() > (0.6 if is_named else 0.7):
+                    return replace(learned, strict=is_named or learned.typical >= _DISTINCT)
         return None
 
     def like(self, is_filler: Array) -> LearnedType | None:
         """What resembles the values that the relation's patterns find."""
-        is_member = is_filler.copy()
+        is_member, closeness = is_filler.copy(), likeness(self._profiles, self._seeds)
+        if (
+            is_filler.sum() > _FEW_FILLERS
+        ):  # those least like the seeds may be strays: leave them out
+            is_member &= closeness >= np.quantile(closeness[is_filler], _STRAY_SHARE)
         is_member[self._seeds] = True
-        return self._fit("like the values that the patterns find", is_member, self._everyone)
+        learned = self._fit(
+            "like the values that the patterns find", is_member, is_member | ~is_filler
+        )
+        return learned and replace(learned, strict=False)
 
-    def _nouns(self, header: str, is_noun: Array) -> list[int]:
+    def _nouns(self, header: str, is_noun: Array) -> dict[int, bool]:
+        """The features to try, each with whether the header names it."""
         profiles = self._profiles
         words = re.findall(r"[^\W\d_]+", header.casefold())[::-1]
         forms = [form for w in words for form in (w, re.sub("ies$", "y", w), w.removesuffix("s"))]
@@ -105,7 +122,7 @@ class TypeLearner:
         seeds_with = np.bincount(profiles.columns[cells], minlength=len(is_noun))
         shared = (seeds_with > len(self._seeds) / 2).nonzero()[0]
         shared = shared[np.lexsort((-np.bincount(profiles.columns)[shared], -seeds_with[shared]))]
-        return list(dict.fromkeys([*named[named >= 0].tolist(), *shared[:2].tolist()]))
+        return {noun: noun in named for noun in [*named[named >= 0].tolist(), *shared[:2].tolist()]}
 
     def _fit(
         self,

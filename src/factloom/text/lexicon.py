@@ -137,3 +137,11 @@ for _pronoun, _ending in product(_PRONOUNS.split(), ("m", "re", "ve", "d", "ll")
     _CLASSES[f"{_pronoun}'{_ending}"] = FUNCTION | CONTRACTION
 
 CLASSES_OF_TERM = dict(_CLASSES)
+
+
+def is_content(term: str) -> bool:
+    return (
+        term[:1].isalpha()
+        and (len(term) > 1 or not term.isascii())
+        and not CLASSES_OF_TERM.get(term, 0) & FUNCTION
+    )

@@ -1,0 +1,43 @@
+"""Matches that are no evidence for a row, whichever pattern made them."""
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.index.segment import Segment
+from factloom.mentions import kinds
+from factloom.text import lexicon as lx
+
+_REACH = 10  # tokens
+
+
+def is_misread(segment: Segment, value_starts: Array, takes_subject: bool) -> Array:
+    """`value_starts` has a row for each match: where each of its values stands in the text."""
+    misread = _is_negated(segment, value_starts.max(axis=1))
+    return misread | _has_another_topic(segment, value_starts) if takes_subject else misread
+
+
+def _is_negated(segment: Segment, starts: Array) -> Array:
+    """Whether a negation stands shortly before each position, in the same clause."""
+    negated, going = np.zeros(len(starts), bool), np.arange(len(starts))
+    for back in range(1, _REACH + 1):
+        flags = segment.flags_at(starts[going] - back)
+        negated[going[flags & lx.NEGATION != 0]] = True
+        going = going[(flags != 0) & (flags & lx.COMMA == 0)]
+    return negated
+
+
+def _has_another_topic(segment: Segment, value_starts: Array) -> Array:
+    """With no title, the subject is only the first name, and a sentence may open with another."""
+    sentences = segment.sentences.last_up_to(value_starts[:, 0])
+    subjects = segment.subject_keys[segment.sentence_documents[sentences]]
+    openings = segment.sentences.starts[sentences]
+    topics = np.full(len(sentences), -1)
+    for layer, keys in (
+        (segment.mentions, segment.mention_keys),
+        (segment.pronouns, segment.pronoun_keys),
+    ):
+        opened, spans = layer.starting_at(openings)
+        topics[opened] = segment.entity_of_key[keys[spans]]
+    is_guessed = ~np.isin(segment.key_kinds[subjects], (kinds.TITLE, kinds.PAGE))
+    is_other = (topics >= 0) & (topics != segment.entity_of_key[subjects])
+    return is_guessed & is_other & (value_starts.min(axis=1) > openings)

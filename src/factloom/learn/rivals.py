@@ -1,0 +1,39 @@
+"""The tuples that count against a pattern, once some rows are trusted."""
+
+import numpy as np
+
+from factloom.arrays import Array, mixed, numbered
+from factloom.learn.candidates import Candidates
+
+_COUNTER_EXAMPLE_WEIGHT = 3.0
+
+
+class Rivals:
+    def __init__(self, candidates: Candidates, decisions: Array, key: int) -> None:
+        self._candidates, self._decisions, self._keys = candidates, decisions, candidates.keys[key]
+        self._readings: tuple[Array, Array] | None = None
+        if not candidates.columns[
+            key
+        ].is_listed:  # where keys are listed, a sentence is rarely misread
+            others = np.delete(candidates.tuples, key, axis=1)[candidates.tuple_of_occurrence, 0]
+            lists = candidates.each(lambda occurrences: occurrences.lists)
+            self._readings = (
+                numbered(mixed(candidates.sentence_of_occurrence, others))[0],
+                numbered(lists)[0],
+            )
+
+    def of(self, trusted: Array) -> Array:
+        """By tuple: its weight as a rival.
+
+        A rival gives a trusted key another value, as (Canada, Toronto) does. Or it misreads a
+        trusted row's own sentence, giving the value to a key that is not in one list with the right one.
+        """
+        tuples = self._candidates.tuple_of_occurrence
+        is_rival = np.bincount(self._keys, trusted)[self._keys] > 0
+        if self._readings:
+            is_read, is_in_list = (np.bincount(g, trusted[tuples])[g] > 0 for g in self._readings)
+            is_rival[tuples[is_read & ~is_in_list]] = True
+        weights = np.where(
+            self._decisions < 0, _COUNTER_EXAMPLE_WEIGHT, is_rival * self._candidates.membership
+        )
+        return weights * ~trusted

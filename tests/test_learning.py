@@ -1,0 +1,200 @@
+"""Learning with the default method, through the public API."""
+
+import numpy as np
+import pytest
+from worlds import bands, world
+
+import factloom
+from factloom.learn.graph import ContextGraph
+from factloom.learn.occurrences import find_occurrences
+from factloom.match.domains import any_entity
+from factloom.match.scope import Scope
+from factloom.match.slots import Range
+from factloom.syntax.tree import Variable
+
+COLUMNS = ["country", "city"]
+WORLD = world()
+CAPITALS = set(WORLD.capitals.items())
+FIRMS = [
+    "Alderco is headquartered in Oslo.",
+    "Brinex is headquartered in Bonn.",
+    "Corvan is headquartered in Lyon.",
+    "Delmar is headquartered in Porto.",
+]
+FIRM_SEEDS = [("Alderco", "Oslo"), ("Brinex", "Bonn"), ("Corvan", "Lyon")]
+
+
+def found(rows):
+    return {row.names for row in rows}
+
+
+@pytest.fixture(scope="module")
+def index(tmp_path_factory):
+    return factloom.build(tmp_path_factory.mktemp("world") / "world.idx", WORLD.documents)
+
+
+def test_lists_and_three_seeds_give_the_whole_table(index):
+    relation = index.learn(WORLD.seeds, COLUMNS, types=WORLD.lists)
+    assert found(relation.rows) == CAPITALS
+    assert all(row["evidence"] and 0.5 <= row["score"] <= 1 for row in relation.rows)
+    assert "capital" in relation.patterns[0].query
+
+
+def test_seeds_alone_teach_the_type(index):
+    rows = found(index.learn(WORLD.seeds, COLUMNS).rows)
+    assert rows >= CAPITALS
+    assert not rows & set(WORLD.provinces.items())
+    assert not rows & set(WORLD.largest.items())
+
+
+def test_other_seeds_teach_another_relation(index):
+    seeds = list(WORLD.largest.items())[:8]
+    rows = found(index.learn(seeds, COLUMNS, types=WORLD.lists).rows)
+    assert len(rows & set(WORLD.largest.items())) >= 24
+    assert not rows & CAPITALS
+
+
+def test_a_wrong_seed_is_pointed_out_and_does_little_harm(index):
+    country = list(WORLD.capitals)[10]
+    relation = index.learn(
+        [*WORLD.seeds, (country, WORLD.largest[country])], COLUMNS, types=WORLD.lists
+    )
+    assert [note for note in relation.notes if "odd" in note and country in note]
+    assert len(CAPITALS - found(relation.rows)) <= 1
+
+
+def test_batches_make_no_difference(index, tmp_path):
+    for start in (2, 0, 1):
+        batched = factloom.build(tmp_path / "batched.idx", WORLD.documents[start::3])
+    whole, parts = (each.learn(WORLD.seeds, COLUMNS) for each in (index, batched))
+    assert whole.patterns == parts.patterns
+    assert [row.cells() for row in whole.rows] == [row.cells() for row in parts.rows]
+
+
+def test_contexts_are_what_the_matcher_finds(build):
+    index = build(
+        [
+            {"title": "Vestia", "text": "Vestia is a land. Its towns are Tarn, Ulm and Orm."},
+            {"title": "Norland", "text": "Norland is not a land. Its towns are Ekby and Lund."},
+            "Quorra and Rivet are based in Bonn. The Bank of Tarn is based in Ulm, Vestia.",
+            "Ada Venn was born on 3 March 1950 in Ulm. She never saw the Bank of Orm or Lund.",
+            "Bo Lind was born in 1901 in Tarn. He saw 12 km of Vestia, and the City of Ekby.",
+        ]
+    )
+    domain = any_entity(index.snapshot)
+    occurrences = find_occurrences(index.snapshot, [Range(domain)] * 2, Scope())
+    values = np.concatenate([each.values for each in occurrences])
+    tuples, numbers = np.unique(values, axis=0, return_inverse=True)
+    graph = ContextGraph(occurrences, numbers)
+    names = list(zip(*map(domain.names, tuples.T), strict=True))
+    everything = np.arange(graph.pattern_count)
+    assert len(everything) > 200
+    for number, pattern in enumerate(graph.patterns(everything, [Variable("x"), Variable("y")])):
+        contexts = {names[each] for each in graph.edges.tuples[graph.edges.patterns == number]}
+        assert {(row["x"], row["y"]) for row in index.query(str(pattern))} == contexts, pattern
+
+
+def test_every_pattern_pastes_into_a_query(index):
+    relation = index.learn(WORLD.seeds, COLUMNS, types=WORLD.lists)
+    for pattern in relation.patterns:
+        rows = index.query(pattern.query, types=WORLD.lists, evidence=50)
+        assert pattern.example in {each.sentence for row in rows for each in row.evidence} | {""}
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Norvik is not headquartered in Paris.",
+        "Norvik was never headquartered in Paris.",
+        "Norvik sells pumps in Paris.",
+    ],
+)
+def test_what_is_denied_or_unrelated_is_not_kept(build, sentence):
+    rows = build([*FIRMS, sentence]).learn(FIRM_SEEDS).rows
+    assert found(rows) == {*FIRM_SEEDS, ("Delmar", "Porto")}
+
+
+def test_each_member_of_a_list_gets_a_row(build):
+    firms = [text.replace("headquartered", "based") for text in FIRMS]
+    rows = build([*firms, "Quorra and Rivet are based in Bonn."]).learn(FIRM_SEEDS).rows
+    assert found(rows) >= {("Quorra", "Bonn"), ("Rivet", "Bonn")}
+
+
+def test_a_pronoun_stands_for_the_last_name(build):
+    text = "Norvik makes pumps. Quorra makes valves. It is headquartered in Turin."
+    rows = found(build([*FIRMS, text]).learn(FIRM_SEEDS).rows)
+    assert ("Quorra", "Turin") in rows
+    assert ("Norvik", "Turin") not in rows
+
+
+def test_a_copied_story_supports_a_row_once(build):
+    copies = [{"url": f"https://example.org/{n}", "text": FIRMS[3]} for n in range(50)]
+    rows = build([*FIRMS[:3], *copies]).learn(FIRM_SEEDS).rows
+    assert [row["count"] for row in rows if row.names == ("Delmar", "Porto")] == [1]
+
+
+def test_a_key_may_have_a_list_of_values(build):
+    documents, members = bands()
+    seeds = [max(row for row in members if row[0] == d.title) for d in documents[:3]]
+    index = build(documents)
+    assert found(index.learn(seeds, ["band", "member"]).rows) == members
+    with pytest.raises(factloom.LearningError, match="share no pattern"):
+        index.learn([(seeds[0][0], seeds[1][1]), (seeds[1][0], seeds[2][1])])
+
+
+def test_three_columns(build):
+    facts = [
+        ("Ada Venn", "Orm Prize", "1950"),
+        ("Bo Lind", "Tarn Medal", "1961"),
+        ("Cy Roe", "Orm Prize", "1972"),
+        ("Di Falk", "Ulm Award", "1983"),
+    ]
+    texts = ["{} won the {} in {}.".format(*fact) for fact in facts]
+    index = build([*texts, "Ed Holt mocked the Orm Prize in 1990."])
+    assert found(index.learn(facts[:3], ["person", "prize", "year"]).rows) == set(facts)
+
+
+def test_plain_words_can_be_values(build):
+    cures = [("zorbin", "fever"), ("maltrex", "gout"), ("quinol", "malaria"), ("dermol", "eczema")]
+    index = build([f"Doctors say that {drug} relieves {ill} quickly." for drug, ill in cures])
+    assert found(index.learn(cures[:3], ["drug", "disease"]).rows) == set(cures)
+
+
+def test_one_column_is_a_set(index):
+    rows = index.expand(list(WORLD.capitals)[:3])
+    assert {row["name"] for row in rows} == set(WORLD.capitals)
+
+
+def test_counter_examples_count_against_their_patterns(build):
+    visits = [f"{firm} opened a shop in {city}." for firm, city in FIRM_SEEDS]
+    shops = [("Eskil", "Turin"), ("Fenwick", "Ghent"), ("Gorse", "Graz")]
+    index = build([*FIRMS, *visits, *(f"{firm} opened a shop in {city}." for firm, city in shops)])
+    assert ("Gorse", "Graz") in found(index.learn(FIRM_SEEDS).rows)
+    rows = found(index.learn(FIRM_SEEDS, counter_examples=shops[:2]).rows)
+    assert rows == {*FIRM_SEEDS, ("Delmar", "Porto")}
+
+
+def test_a_declared_cardinality_decides_whether_values_compete(build):
+    index = build([*FIRMS, "Delmar is headquartered in Faro.", "Delmar is headquartered in Vigo."])
+    kept = {
+        each: len(index.learn(FIRM_SEEDS, cardinality=each).rows)
+        for each in ("many-many", "many-one")
+    }
+    assert kept == {"many-many": 6, "many-one": 3}
+
+
+def test_seeds_that_share_no_pattern_are_refused(build):
+    index = build(
+        ["Alderco bought Oslo.", "Brinex fears Bonn.", "Lyon hosted Corvan.", "Elk met Fen."]
+    )
+    with pytest.raises(factloom.LearningError, match="share no pattern"):
+        index.learn(FIRM_SEEDS)
+
+
+def test_an_unknown_seed_is_named_with_the_nearest_names(build):
+    index = build(FIRMS)
+    relation = index.learn([*FIRM_SEEDS[:2], ("Korvan", "Lyon")])
+    assert any("'Korvan'" in note and "Corvan" in note for note in relation.notes)
+    assert ("Delmar", "Porto") in found(relation.rows)
+    with pytest.raises(factloom.LearningError, match="No seed is usable"):
+        index.learn([("Atlantis", "Mu")])
