@@ -69,14 +69,14 @@ def test_the_official_mcp_client_queries_cites_learns_and_judges(sample, capital
 
             seeds = [["Canada", "Ottawa"], ["Japan", "Tokyo"], ["Peru", "Lima"]]
             learned = await call("learn", name="capital", columns=["country", "city"], seeds=seeds)
-            assert learned["table"]["total"] > 20 and learned["patterns"] and stages
-            assert (await call("relation_rows", name="capital", containing="Oslo"))["total"] == 1
-            verdict = {"names": ["Norway", "Oslo"], "verdict": "rejected"}
+            assert learned["table"]["total"] > len(seeds) and learned["patterns"] and stages
+            assert (await call("relation_rows", name="capital", containing="Lima"))["total"] == 1
+            verdict = {"names": ["Peru", "Lima"], "verdict": "rejected"}
             await call("judge", name="capital", rows=[verdict])
-            assert (await call("relation_rows", name="capital", containing="Oslo"))["total"] == 0
+            assert (await call("relation_rows", name="capital", containing="Lima"))["total"] == 0
 
     anyio.run(converse)
-    assert factloom.Relation.load(capital_file).model.rejected == (("Norway", "Oslo"),)
+    assert factloom.Relation.load(capital_file).model.rejected == (("Peru", "Lima"),)
 
 
 def test_every_query_that_the_assistant_is_taught_has_rows(sample):

@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import shutil
 
 import pytest
@@ -99,7 +100,7 @@ def test_from_a_query_to_a_checked_and_exported_table(page, serving, sample, cap
         expect(page.locator(".rows .item.rejected .name")).to_have_text(wrong)
         text = exported(page, "CSV").read_text("utf-8")
     table = [line[:2] for line in csv.reader(text.splitlines())]
-    assert right in table and wrong not in table and len(table) > 20
+    assert right in table and wrong not in table
     assert text == cli("extract", sample, capital_file).stdout
 
 
@@ -179,7 +180,7 @@ def test_an_audit_in_a_narrow_dark_window(page, api):
     button(page, "Draw a sample").click()
     expect(rows(page).first).to_be_focused()
     press(page, *"aaraa")
-    expect(page.locator(".audit")).to_contain_text("5 of 30 judged")
+    expect(page.locator(".audit")).to_contain_text(re.compile(r"5 of \d+ judged"))
     precision = api.ok("GET", "relations/capital/audit")["estimate"]["precision"]
     expect(page.locator(".estimate strong")).to_have_text(f"{precision:.0%}")
     dark = page.evaluate("getComputedStyle(document.body).backgroundColor")

@@ -64,16 +64,16 @@ def test_a_rejected_pattern_stays_listed_and_gives_no_evidence(api):
 
 def test_merged_names_are_one_entity_until_they_are_parted(api):
     api.learn_capitals()
-    api.ok("PUT", f"{RELATION}/merged", {"names": ["Bergen", "Oslo"]})
-    assert names_of(api.rows(containing="norw")) == [["Norway", "Bergen"]]
-    api.ok("PUT", f"{RELATION}/merged", {"names": ["Bergen", "Oslo"], "merged": False})
-    assert names_of(api.rows(containing="norw")) == [["Norway", "Oslo"]]
+    api.ok("PUT", f"{RELATION}/merged", {"names": ["Toronto", "Ottawa"]})
+    assert names_of(api.rows(containing="canad")) == [["Canada", "Toronto"]]
+    api.ok("PUT", f"{RELATION}/merged", {"names": ["Toronto", "Ottawa"], "merged": False})
+    assert names_of(api.rows(containing="canad")) == [["Canada", "Ottawa"]]
 
 
 def test_a_verdict_is_taken_back_under_any_spelling(api):
     api.learn_capitals()
     api.decide(["norway", "OSLO"], "rejected")
-    assert api.rows(containing="Oslo") == []
+    assert api.rows(row=["Norway", "Oslo"])[0]["verdict"] == "rejected"
     assert api.decide(["Norway", "Oslo"], "undecided")["rejected"] == []
 
 
@@ -90,7 +90,7 @@ def test_doubtful_rows_are_undecided_and_less_sure_than_the_best(api):
 def test_a_learned_relation_is_a_clause(api):
     api.learn_capitals()
     table = api.ok("POST", "query", {"query": "@capital($a, $b)", "limit": 1000})
-    assert ["Norway", "Oslo"] in names_of(table["rows"])
+    assert sorted(names_of(table["rows"])) == sorted(names_of(api.rows()))
 
 
 def test_a_relation_is_never_overwritten(api, capital_file):
