@@ -115,7 +115,7 @@ export function reviewPane(workspace, asked) {
     const message = h(
       "span",
       {},
-      "All judged and saved. Learning again applies them to every row.",
+      "All judged and saved. Learning again uses them as examples.",
     );
     fill(below, isFinished && h("div", { class: "panel bar next-step" }, message, choices));
   }
@@ -136,7 +136,7 @@ const instructions = () =>
   h(
     "p",
     { class: "instructions quiet" },
-    h("span", {}, "These rows will teach the most. Does each belong in the table?"),
+    h("span", {}, "These rows could go either way. Does each belong in the table?"),
     h(
       "span",
       { class: "key-hints" },
