@@ -33,7 +33,7 @@ def read_examples(
         if not rows:
             raise LearningError(f"{given} has a header and no rows. Add about three examples.")
     else:
-        items = list(given.to_dict("records") if hasattr(given, "to_dict") else given)
+        items: list[Any] = list(given.to_dict("records") if hasattr(given, "to_dict") else given)
         if items and isinstance(items[0], Mapping):
             header = columns or list(items[0])
             items = [[item.get(name) for name in header] for item in items]

@@ -110,7 +110,7 @@ class Anchors:
                 np.log(is_found * _RECALL / (np.maximum(values, 1) * beside_key) + missed)
             )
         spared = np.min(by_seed, axis=0) if len(by_seed) > 3 else 0  # one seed may be wrong
-        # Narrow patterns are so many that some are bound to fit, and each counts for that much less.
+        # Narrow patterns are so many that some are bound to fit, so each counts for less.
         breadth = min(_BREADTH, len(by_seed) - 0.5) * np.log(keys_covered(graph, keys))
         fits = self._prior + breadth + np.sum(by_seed, axis=0) - spared
         return np.where(self._is_shared, fits, fits.min() - 1)
@@ -131,7 +131,7 @@ class Anchors:
         return anchors[is_list][: int(belief[is_list].sum() > _LIST_BELIEF)]
 
     def _anchored(self, fits: Array) -> Array:
-        """An anchor stands for its rarest content word, in any form and anywhere in the sentence."""
+        """An anchor stands for its rarest content word, in any form, anywhere in the sentence."""
         candidates, (anchors, belief) = self._candidates, self._anchors(fits)
         trees = self._graph.patterns(
             anchors, [Variable(f"x{n}") for n in range(len(candidates.keys))]

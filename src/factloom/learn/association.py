@@ -6,25 +6,33 @@ from factloom.arrays import Array
 from factloom.learn.scoring import Scorer
 from factloom.models.regression import fit_logistic
 
-_SHARE = 0.3  # of the fitted log-odds: the rows were chosen partly by these very features
+_SHARE = 0.35  # of the fitted log-odds: the rows were chosen partly by these very features
 _MARGIN = 2.0  # in fitted log-odds: how far a typical trusted row stands above neutral
-_PENALTY = 10.0
+_PENALTY = 1.0  # a trusted row, so that later rounds do not outvote the seeds
 _PRIOR_WEIGHT, _PRIOR_KEY_SHARE_WEIGHT = 0.27, 0.5  # in standard deviations of a feature
 _MOST_EXAMPLES = 30_000
 
 
-def fit_association(
-    features: Array, trusted: Array, rivals: Array, key: int, uniqueness: Array
-) -> Scorer:
-    labelled = (trusted | (rivals >= 0.5)).nonzero()[0]
-    labelled = labelled[:: len(labelled) // _MOST_EXAMPLES + 1]
-    sample = features[:: len(features) // _MOST_EXAMPLES + 1]
-    spreads = sample.std(axis=0) + 0.1
-    prior = np.full(len(spreads), _PRIOR_WEIGHT)
-    prior[1 + key * (len(spreads) - 1) // len(uniqueness)] = _PRIOR_KEY_SHARE_WEIGHT
-    design = (features[labelled] - sample.mean(axis=0)) / spreads
-    weights, _ = fit_logistic(design, trusted[labelled], _PENALTY, prior)
-    share = _SHARE * uniqueness[key]
-    weights = np.round(share * weights / spreads, 3)
-    bias = share * _MARGIN - np.median(features[trusted] @ weights)
-    return Scorer(key, np.round(uniqueness, 3), weights, round(float(bias), 3))
+class Association:
+    """The first fit, which is to the seeds alone, is the prior of every later one."""
+
+    def __init__(self, features: Array, key: int, columns: int) -> None:
+        self._features, self._key = features, key
+        sample = features[:: len(features) // _MOST_EXAMPLES + 1]
+        self._means, self._spreads = sample.mean(axis=0), sample.std(axis=0) + 0.1
+        self._prior = np.full(features.shape[1], _PRIOR_WEIGHT)
+        self._prior[1 + key * (features.shape[1] - 1) // columns] = _PRIOR_KEY_SHARE_WEIGHT
+        self._has_seen_seeds = False
+
+    def fit(self, trusted: Array, rivals: Array, uniqueness: Array) -> Scorer:
+        labelled = (trusted | (rivals >= 0.5)).nonzero()[0]
+        labelled = labelled[:: len(labelled) // _MOST_EXAMPLES + 1]
+        design = (self._features[labelled] - self._means) / self._spreads
+        penalty = _PENALTY * max(trusted[labelled].sum(), 1)
+        weights, _ = fit_logistic(design, trusted[labelled], penalty, self._prior)
+        if not self._has_seen_seeds:
+            self._prior, self._has_seen_seeds = weights, True
+        share = _SHARE * uniqueness[self._key]
+        weights = np.round(share * weights / self._spreads, 3)
+        bias = share * _MARGIN - np.median(self._features[trusted] @ weights)
+        return Scorer(self._key, np.round(uniqueness, 3), weights, round(float(bias), 3))

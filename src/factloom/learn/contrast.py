@@ -11,7 +11,7 @@ import numpy as np
 
 from factloom.arrays import Array, best_of_each, distinct
 from factloom.learn.anchors import Anchors, Shape, keys_covered
-from factloom.learn.association import fit_association
+from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, RelationModel
@@ -26,6 +26,7 @@ _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multipl
 _DOUBT = 3.0  # rivals assumed of a pattern such as `$x ... $y .`, which says next to nothing
 _ANCHORED_ENOUGH = 0.5
 _LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
+_FEW_ROWS = 3
 _LEADERS = 10
 _CUE_MERIT, _CONTENT_MERIT, _TIGHT_MERIT = 3.0, 1.5, 1.5
 _LEADING_PRECISION, _GREATEST_LIFT = 0.9, 1.8
@@ -51,7 +52,8 @@ class Contrast:
     def __init__(self, candidates: Candidates, decisions: Array, draft: RelationModel) -> None:
         """`decisions` is by tuple: 1 for a seed, -1 for a counter-example."""
         self.candidates, self._decisions = candidates, decisions
-        key, self._declared = CARDINALITIES.get(draft.cardinality, (None, None))
+        self._declared = CARDINALITIES.get(draft.cardinality)
+        key = self._declared[0] if self._declared else None
         self._seeds = (decisions > 0).nonzero()[0]
         self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
         header_words = (word for name in draft.variables for word in name.casefold().split("_"))
@@ -72,6 +74,7 @@ class Contrast:
             self.shape = Anchors(graph, candidates, self._seeds).shape(key)
         listing = self.shape.list_patterns
         self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
+        self._association = Association(self._features, self.shape.key, len(draft.columns))
         self._rivals = Rivals(candidates, decisions, self.shape.key)
         self._relevance = self._relevance_to_seeds()
         self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
@@ -138,7 +141,7 @@ class Contrast:
         )
 
         uniqueness = self._estimate_uniqueness(leaders)
-        scorer = fit_association(self._features, trusted, rivals, self.shape.key, uniqueness)
+        scorer = self._association.fit(trusted, rivals, uniqueness)
         statements = self.statements(precision)
         scores = scorer.score(
             self.candidates, self._features, statements, self._is_listed, self._decisions
@@ -148,10 +151,14 @@ class Contrast:
     def _estimate_uniqueness(self, leaders: _Leaders) -> Array:
         """A loose leader adds wrong values, so the stricter ones say more of the relation."""
         if self._declared:
-            return np.array(self._declared)
+            return np.array(self._declared[1])
         shares = self._uniqueness[:, leaders.patterns]
         weights = leaders.weights * shares**2
-        return (shares * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-30)
+        uniqueness = (shares * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-30)
+        # A few rows with no value in common do not show that values never repeat.
+        rows = self._extents[leaders.patterns] @ leaders.weights
+        is_key = np.arange(len(uniqueness)) == self.shape.key
+        return uniqueness * np.where(is_key, 1, rows / (rows + _FEW_ROWS))
 
     def _tally(self, weights: Array) -> Array:
         """By pattern: the summed weight of its distinct tuples."""
@@ -184,6 +191,13 @@ class Contrast:
         own = np.bincount(self._tuples_of(bare, is_own)[0], minlength=len(bare))
         doubt = _DOUBT * ~graph.is_telling[bare]
         precision[bare] = self._relevance[bare] * own / (own + against[bare] + doubt)
+
+    def unaided(self, judgement: Judgement) -> Array:
+        """By tuple: the score that it would have if the user had decided nothing."""
+        statements, undecided = self.statements(judgement.precision), 0 * self._decisions
+        return judgement.scorer.score(
+            self.candidates, self._features, statements, self._is_listed, undecided
+        ).final
 
     def statements(self, precision: Array) -> Statements:
         """Those that some pattern finds, each with the best precision among its patterns."""

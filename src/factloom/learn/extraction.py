@@ -12,6 +12,7 @@ from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.findings import Found, run_pattern
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RankedPattern, RelationModel
+from factloom.learn.repeats import REPEAT_SHARE, find_repeats
 from factloom.learn.scoring import Scorer, Scores, Statements
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
@@ -40,6 +41,7 @@ class Extraction:
     columns: list[Values]
     matched: list[tuple[RankedPattern, Array]]  # each pattern, and the tuples that it finds
     decisions: Array
+    repeats: Array  # the better tuple that each says again, or -1
 
 
 def extract(
@@ -82,6 +84,8 @@ def extract(
     )
 
     rows = distinct(joined([*matched, (decisions > 0).nonzero()[0]]))
+    repeats = find_repeats(candidates, scores.final * np.isin(np.arange(len(candidates)), rows))
+    scores.final[(repeats >= 0) & (decisions == 0)] *= REPEAT_SHARE
     supports = [
         Support(assignments, _by_row(of_tuple, rows.searchsorted(own), len(rows)))
         for each, own in zip(found, matched, strict=True)
@@ -103,6 +107,7 @@ def extract(
         columns,
         list(zip(patterns, matched, strict=True)),
         decisions,
+        repeats,
     )
 
 

@@ -98,6 +98,17 @@ class ContextGraph:
         """By pattern: whether each value in the text has one of its words right beside it."""
         return self._marked(IS_TIGHT)
 
+    @property
+    def is_exact(self) -> Array:
+        return self._marked(IS_EXACT)
+
+    @cached_property
+    def takes_subject(self) -> Array:
+        """By pattern: whether it has ABOUT."""
+        examples = self.occurrences_of.values[self.occurrences_of.offsets[:-1]]
+        has_about = np.array([each.arrangement.about is not None for each in self._found], bool)
+        return has_about[self._offsets.searchsorted(examples, "right") - 1]
+
     def _marked(self, marks: int) -> Array:
         return self._digests >> (MARKS_AT - self._bits) & marks != 0
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations, permutations
+from itertools import combinations, pairwise, permutations
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -134,7 +134,7 @@ def _arrange(
         )
         kept = columns[about].admits(subjects).nonzero()[0]
         chosen, sentences, subjects = [kept], sentences[kept], subjects[kept]
-    for previous, following in zip(own, own[1:], strict=False):
+    for previous, following in pairwise(own):
         ends = previous.ends[chosen[-1]]
         reach = np.minimum(ends + WINDOW + 1, segment.sentences.ends[sentences])
         first = following.starts.searchsorted(ends)

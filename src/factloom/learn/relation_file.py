@@ -140,14 +140,16 @@ class _Table:
     def finish(self) -> None:
         if self.entries:
             raise LearningError(
-                f"{min(self.entries)!r} in {self._where} means nothing. Check its spelling and place."
+                f"{min(self.entries)!r} in {self._where} means nothing. "
+                "Check its spelling and place."
             )
 
 
 def _model(file: _Table) -> RelationModel:
     if (version := file.take("format", _NUMBER, FORMAT_VERSION)) > FORMAT_VERSION:
         raise LearningError(
-            f"it has format {version}, and this factloom reads up to {FORMAT_VERSION}. Upgrade factloom."
+            f"it has format {version}, and this factloom reads up to {FORMAT_VERSION}. "
+            "Upgrade factloom."
         )
     headers = [name for (name,) in file.rows("columns", 1)]
     key = file.take("key", str, headers[0] if headers else "")

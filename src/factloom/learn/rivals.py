@@ -26,7 +26,7 @@ class Rivals:
         """By tuple: its weight as a rival.
 
         A rival gives a trusted key another value, as (Canada, Toronto) does. Or it misreads a
-        trusted row's own sentence, giving the value to a key that is not in one list with the right one.
+        trusted row's own sentence, giving its value to another key that is not in its list.
         """
         tuples = self._candidates.tuple_of_occurrence
         is_rival = np.bincount(self._keys, trusted)[self._keys] > 0

@@ -174,12 +174,13 @@ def check_names(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> N
         [(own < 0) | (d.frequencies(own) == 0) for d, own in zip(domains, values.T, strict=True)],
         axis=1,
     )
-    problems = []
+    problems: list[str] = []
     for row, column in zip(*is_absent.nonzero(), strict=True):
         name, role = rows[row][column], "seed" if row < len(draft.known_rows) else "counter-example"
         nearest = snapshot.catalogue.suggestion(name) if len(problems) < _SEEDS_CHECKED else ""
         problems.append(
-            f"The {role} {' | '.join(rows[row])} is not used: {name!r} is not in the index.{nearest}"
+            f"The {role} {' | '.join(rows[row])} is not used: "
+            f"{name!r} is not in the index.{nearest}"
         )
     if is_absent[: len(draft.known_rows)].any(axis=1).all():
         raise LearningError(

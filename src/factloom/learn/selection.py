@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -14,10 +15,12 @@ from factloom.learn.scoring import LEAST_PRECISION
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
-MOST_PATTERNS = 60
+_MOST_PATTERNS = 20  # of each family
 _LEAST_GAIN, _LEAST_SHARE = 0.3, 0.0005  # in rows, and of all rows
+_PLAINNESS = 0.01  # settles a tie in favour of the pattern that reads best
+_NEAR_DUPLICATE = 0.9  # the share of their rows that two patterns have in common
 _CONSIDERED = 20_000
-_WITH_PLURALS = 3
+_WITH_PLURALS = 2
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
 _PLURAL_SHARE = 0.9
 
@@ -30,15 +33,17 @@ def short_list(
     variables: Sequence[Variable],
     list_patterns: Array = NONE,
 ) -> tuple[RankedPattern, ...]:
-    """Most useful first. It ends in the patterns of mere co-occurrence, which rank what is left."""
-    chosen = np.array(
-        list(dict.fromkeys([*list_patterns[:1], *_select(graph, precision, worth)])), np.int64
-    )
+    """It ends in the patterns of mere co-occurrence, which rank what is left."""
+    # Patterns within a sentence are chosen apart, since another corpus may have no subjects.
+    families = [_select(graph, precision * (graph.takes_subject == side), worth) for side in (0, 1)]
+    firsts = (family[:_WITH_PLURALS] for family in families)
+    order = [*list_patterns, *chain(*firsts), *chain(*families)]
+    chosen = np.array(list(dict.fromkeys(order)), np.int64)
     learned, trees = {}, graph.patterns(chosen, variables)
     for number, pattern in zip(chosen, trees, strict=True):
         figures = round(float(precision[number]), 3), round(float(recall[number]), 3)
         learned[str(pattern)] = RankedPattern(str(pattern), *figures, lists=number in list_patterns)
-    for tree in trees[:_WITH_PLURALS]:
+    for tree in trees[: len(list_patterns) + 2 * _WITH_PLURALS]:
         singular = learned[str(tree)]
         guess = replace(singular, precision=round(_PLURAL_SHARE * singular.precision, 3), recall=0)
         for plural in map(str, _plurals(tree)):
@@ -51,7 +56,7 @@ def short_list(
 
 
 def _plurals(pattern: Pattern) -> Iterator[Pattern]:
-    """Seeds say `X is based in` and `area code`, where lists say `are based in` and `area codes`."""
+    """Seeds say `is based in` and `area code`; lists say `are based in` and `area codes`."""
     elements = pattern.elements
     for place, word in enumerate(elements):
         if isinstance(word, Word) and (word.term in _PLURALS or lx.is_content(word.term)):
@@ -62,24 +67,33 @@ def _plurals(pattern: Pattern) -> Iterator[Pattern]:
 def _select(graph: ContextGraph, precision: Array, worth: Array) -> list[int]:
     """Greedily takes the pattern that most raises the best precision of the tuples worth finding.
 
-    A near-duplicate of one already taken raises nothing, and so is never taken.
+    A near-duplicate of one already taken is folded into it.
     """
     patterns, tuples, _ = graph.edges
     tuples_of = Ragged(offsets_of(np.bincount(patterns, minlength=graph.pattern_count)), tuples)
     # Squaring makes a precise pattern worth more than a loose one that covers a little more.
-    merit = precision**2 * np.where(graph.has_content, 1, 0.999)
+    merit = precision**2 * (
+        1 + _PLAINNESS * (graph.has_content * 1 + graph.is_tight + graph.is_exact)
+    )
     gains = merit * np.bincount(patterns, worth[tuples], graph.pattern_count)
     considered = np.argsort(-gains, kind="stable")[:_CONSIDERED]
     queue = [(-gains[p], p) for p in considered[gains[considered] > 0].tolist()]
     reached, least_gain = np.zeros(len(worth)), max(_LEAST_GAIN, _LEAST_SHARE * worth.sum())
     chosen: list[int] = []
-    while queue and len(chosen) < MOST_PATTERNS and (not chosen or -queue[0][0] >= least_gain):
+    while queue and len(chosen) < _MOST_PATTERNS and (not chosen or -queue[0][0] >= least_gain):
         _, pattern = heapq.heappop(queue)
         own = tuples_of[pattern]
         gain = float(np.maximum(merit[pattern] - reached[own], 0) @ worth[own])
         if queue and gain < -queue[0][0] - 1e-9:  # gains only fall, so a stale one is a bound
             heapq.heappush(queue, (-gain, pattern))
-        elif gain >= least_gain or not chosen:
+        elif (gain >= least_gain or not chosen) and not any(
+            _overlap(own, tuples_of[other]) > _NEAR_DUPLICATE for other in chosen
+        ):
             reached[own] = np.maximum(reached[own], merit[pattern])
             chosen.append(pattern)
     return chosen
+
+
+def _overlap(one: Array, other: Array) -> float:
+    shared = len(np.intersect1d(one, other, assume_unique=True))
+    return shared / (len(one) + len(other) - shared)

@@ -63,7 +63,7 @@ def first_rows(
 
 def _varied(graph: ContextGraph, promise: Array) -> Array:
     best = np.argsort(-promise, kind="stable")[: 20 * _PATTERNS_TRIED]
-    tried, seen = [], {}
+    tried, seen = [], dict[bytes, int]()
     for pattern in best[promise[best] > 0].tolist():
         sentences = graph.occurrences_of[pattern].tobytes()
         seen[sentences] = seen.get(sentences, 0) + 1

@@ -83,14 +83,19 @@ def _explain_score(
     for column, membership in zip(model.columns, candidates.memberships[:, number], strict=True):
         if column.learned:
             reasons.append(
-                f"Fit to the type of {column.name} ({column.learned.description}): {membership:.2f}."
+                f"Fit to the type of {column.name} ({column.learned.description}): "
+                f"{membership:.2f}."
             )
+    if (original := extraction.repeats[number]) >= 0:
+        [names] = findings.names(extraction.rows.searchsorted([original]))
+        reasons.append(f"It says again what {' | '.join(names)} says.")
     keys = candidates.keys[model.key]
     rivals = ((keys[extraction.rows] == keys[number]) & (extraction.rows != number)).nonzero()[0]
-    if len(rivals) and score < 0.9 * scores.uncontested[number]:
+    if len(rivals) and original < 0 and score < 0.9 * scores.uncontested[number]:
         best = findings.best_first(rivals, 1)
         reasons.append(
-            f"It competes with {' | '.join(findings.names(best)[0])} (score {findings.scores[best[0]]:.2f}); "
+            f"It competes with {' | '.join(findings.names(best)[0])} "
+            f"(score {findings.scores[best[0]]:.2f}); "
             f"alone it would have {scores.uncontested[number]:.2f}."
         )
     [row] = Rows(findings, extraction.rows == number)

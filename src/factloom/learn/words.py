@@ -17,7 +17,7 @@ _COMMONEST_NEIGHBOUR = 200_000  # occurrences; a word beside everything tells no
 
 def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
     """The seeds, and the content words that share most neighbours with them."""
-    phrases, shared = Phrases(seeds), set()
+    phrases, shared = Phrases(seeds), set[tuple[str, int, int]]()
     hits = {segment: phrases.find(segment) for segment in snapshot.segments}
     for side in (-1, 1):
         beside = [

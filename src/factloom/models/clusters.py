@@ -1,4 +1,4 @@
-"""Entities that are used alike: their similarity, and the closed class around some seeds, if any."""
+"""Entities that are used alike: their similarity, and any closed class around some seeds."""
 
 from typing import Any
 

@@ -101,7 +101,7 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     names, edge = snapshot.catalogue.names(entities), int(hashed([_EDGE])[0])
     everyone = np.arange(len(entities))
     observed = [_Observed(everyone, NAME, hashed(part)) for part in _shapes(names)]
-    neighbours = []
+    neighbours: list[tuple[Array, Array]] = []
     for segment in snapshot.segments:
         owners, mentions = _sampled_mentions(snapshot, segment, entities)
         words = np.where(segment.term_flags & lx.NUMBER, hashed(["0"]), segment.term_hashes)

@@ -1,0 +1,43 @@
+"""Rows that say again what a better row says, under a longer or shorter name."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from factloom.arrays import Array, best_of_each, numbered, packed
+from factloom.learn.candidates import Candidates
+from factloom.text import lexicon as lx
+from factloom.text.names import name_hashes
+
+REPEAT_SHARE = 0.1  # of its score, that a repeat keeps
+_WORTH_CHECKING = 0.05
+
+
+def find_repeats(candidates: Candidates, scores: Array) -> Array:
+    """By tuple: the better tuple that it repeats, or -1. A list's entries are all distinct."""
+    checked = (scores >= _WORTH_CHECKING).nonzero()[0]
+    cores = []
+    for column, values in zip(candidates.columns, candidates.tuples[checked].T, strict=True):
+        numbers, examples = numbered(values)
+        if not column.is_listed:
+            names = column.range.domain.names(values[examples])
+            numbers = numbered(name_hashes([_core(name.split()) for name in names]))[0][numbers]
+        cores.append(numbers)
+    groups, _ = numbered(packed(cores))
+    best = checked[best_of_each(groups, scores[checked], -checked)][groups]
+    repeats = np.full(len(scores), -1)
+    repeats[checked[best != checked]] = best[best != checked]
+    return repeats
+
+
+def _core(words: Sequence[str]) -> str:
+    """Brinex for Brinex Corp, and Spanish for Spanish language."""
+
+    def flags(word: str) -> int:
+        return lx.CLASSES_OF_TERM.get(word.casefold().strip(".,"), 0)
+
+    if not words or not words[0][:1].isupper():
+        return " ".join(words).encode().hex()  # a value, in which every character counts
+    while len(words) > 1 and flags(words[-1]) & lx.COMPANY:
+        words = words[:-1]
+    return " ".join(words[:-1] if len(words) == 2 and words[1].islower() else words)
