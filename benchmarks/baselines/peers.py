@@ -15,9 +15,13 @@ from corpora import unpack
 
 from baselines.tagging import TAGS, Row, Tagged, code_of, name_of
 from baselines.tasks import Task
+from factloom.learn.occurrences import WINDOW
 
 CAP_SECONDS = 20  # of CPU, for the rounds of one setting and one argument order
-_ROUNDS, _REACH = 3, 10
+_ROUNDS = 3
+# The most tokens from one name to the next. The second is factloom's own window, which takes too
+# long to try on many sentences.
+_REACH, _LONG_REACH, _FEW_SENTENCES = 10, WINDOW + 1, 3000
 _REQUIREMENTS = ("snowball-extractor==1.0.5", "breds==1.0.1", "nltk==3.8.1")
 GRID = [
     {
@@ -50,13 +54,20 @@ class Peers:
 
     def best(self, peer: str, task: Task, sentences: Sequence[Tagged]) -> Result:
         """The gold table picks the setting, the round and the orders, which favours the peer."""
-        return max(self.results(peer, task, sentences), key=lambda r: task.best_f1(r.ranking))
+        reaches = (_REACH, _LONG_REACH) if len(sentences) < _FEW_SENTENCES else (_REACH,)
+        results = (r for reach in reaches for r in self.results(peer, task, sentences, GRID, reach))
+        return max(results, key=lambda result: task.best_f1(result.ranking))
 
     def results(
-        self, peer: str, task: Task, sentences: Sequence[Tagged], grid: list[dict] = GRID
+        self,
+        peer: str,
+        task: Task,
+        sentences: Sequence[Tagged],
+        grid: list[dict],
+        reach: int = _REACH,
     ) -> Iterator[Result]:
         """The first is the last round of the first setting, with both orders."""
-        orders = [self._runs(peer, task, sentences, grid, step) for step in (1, -1)]
+        orders = [self._runs(peer, task, sentences, grid, reach, step) for step in (1, -1)]
         capped = sum(run["capped"] for runs in orders for run in runs)
         for number, pair in enumerate(zip(*orders, strict=True)):
             for last, steps in product(range(_ROUNDS, 0, -1), ((1, -1), (1,), (-1,))):
@@ -73,12 +84,18 @@ class Peers:
                 yield Result(
                     sorted(sorted(merits), key=merits.__getitem__, reverse=True),
                     sum(each["seconds"] for each in reached),
-                    f"setting {number + 1}, round {last}, orders {steps}",
+                    f"reach {reach}, setting {number + 1}, round {last}, orders {steps}",
                     capped,
                 )
 
     def _runs(
-        self, peer: str, task: Task, sentences: Sequence[Tagged], grid: list[dict], step: int
+        self,
+        peer: str,
+        task: Task,
+        sentences: Sequence[Tagged],
+        grid: list[dict],
+        reach: int,
+        step: int,
     ) -> list[dict]:
         job = {
             "peer": peer,
@@ -87,7 +104,7 @@ class Peers:
             "seeds": [list(map(code_of, row))[::step] for row in _seeds_as_tagged(task)],
             "grid": grid,
             "rounds": _ROUNDS,
-            "reach": _REACH,
+            "reach": reach,
             "cap": CAP_SECONDS,
         }
         digest = hashlib.sha256(json.dumps(job).encode()).hexdigest()[:16]

@@ -10,7 +10,7 @@ from factloom.errors import EngineError, LearningError
 from factloom.learn import methods
 from factloom.learn.columns import column_domains
 from factloom.learn.dual.pattern_search import rank_patterns, with_best
-from factloom.learn.dual.search_patterns import as_query
+from factloom.learn.dual.search_patterns import as_query, focused
 from factloom.learn.dual.settings import Settings
 from factloom.learn.dual.tuple_extraction import SCHEMES, find_candidates
 from factloom.learn.dual.tuples import keywords_of, names_of
@@ -108,7 +108,7 @@ def _once(engine: RemoteEngine, given: object, gather: Callable[[], Patterns]) -
 
 
 def _by_own_words(model: RelationModel) -> RelationModel:
-    """Makes search patterns of the precise extraction patterns that have two words to search."""
+    """Makes search patterns of the precise extraction patterns. One word is a last resort."""
     found: dict[str, RankedPattern] = {}
     least = Settings.of(model.settings).least_precision
     for pattern in (each for each in model.active_patterns if each.precision >= least):
@@ -117,10 +117,10 @@ def _by_own_words(model: RelationModel) -> RelationModel:
             terms = [e.term if isinstance(e, Word) and e.term.isalnum() else "" for e in elements]
             runs = [list(run) for is_word, run in groupby(terms, bool) if is_word]
             telling = [run for run in runs if any(map(_is_content, run))]
-            if sum(map(len, telling)) > 1:
+            if telling:
                 query = as_query(tuple(map(" ".join, telling)))
                 found.setdefault(query, replace(pattern, query=query))
-    return replace(model, search_patterns=tuple(found.values()))
+    return replace(model, search_patterns=tuple(focused(found.values()) or found.values()))
 
 
 def _is_content(term: str) -> bool:

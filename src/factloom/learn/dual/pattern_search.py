@@ -95,12 +95,10 @@ def with_best(model: RelationModel, ranking: Ranking) -> RelationModel:
         wanted = (p for p in patterns if p.query not in model.rejected_patterns)
         return tuple(sorted(wanted, key=order)[:count])
 
-    # After WITH, a query has one piece of text for each word and for each further WITH.
-    focused = [p for p in ranking.search if len(p.query.split()) > 2]
     precise = [p for p in ranking.extraction if p.precision >= settings.least_precision]
     return replace(
         model,
-        search_patterns=best(focused, settings.k_width),
+        search_patterns=best(search_patterns.focused(ranking.search), settings.k_width),
         patterns=best(precise, settings.k_ext),
         settings=settings.as_entries(),
     )

@@ -4,7 +4,7 @@ One is written as the WITH phrases that would narrow any query to its documents.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
@@ -16,6 +16,7 @@ from factloom.learn.dual.tuples import Sample
 from factloom.learn.engine import Keywords, PhraseCounts, Retrieved
 from factloom.learn.graph import Edges
 from factloom.learn.occurrences import WINDOW, Occurrences
+from factloom.learn.relation import RankedPattern
 from factloom.match.scope import Scope
 from factloom.syntax.parser import parse
 from factloom.syntax.tree import Pattern, Word, quoted
@@ -39,6 +40,11 @@ def as_keywords(query: str) -> Keywords:
             f'The search pattern {query} is malformed. Write it as: WITH "some words" WITH "more"'
         )
     return tuple(" ".join(word.term for word in phrase) for phrase in pattern.within)
+
+
+def focused(patterns: Iterable[RankedPattern]) -> list[RankedPattern]:
+    """Those of two words or more (section 5.3). A query's first piece is the word WITH."""
+    return [pattern for pattern in patterns if len(pattern.query.split()) > 2]
 
 
 def found_near(sample: Sample, seeds: Array, longest: int) -> list[Keywords]:
