@@ -11,6 +11,7 @@ from factloom.errors import LearningError
 from factloom.results.cutoff import Cutoff, kept_rows
 from factloom.results.rows import Findings, Rows
 from factloom.results.support import EVIDENCE_KEPT
+from factloom.syntax.parser import parse
 
 if TYPE_CHECKING:
     from factloom.learn.relation import RankedPattern, RelationModel
@@ -86,6 +87,7 @@ class Relation:
         return changed
 
     def reject_pattern(self, query: str) -> "Relation":
+        parse(query)
         return self._decided("rejected_patterns", "accepted_patterns", query)
 
     def merge(self, name: str, *others: str) -> "Relation":

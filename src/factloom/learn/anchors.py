@@ -25,6 +25,8 @@ _CONVINCING_SHARE = 0.75  # of the seeds
 _CELL_ODDS, _CUE_ODDS, _TIGHT_ODDS = 20.0, 3.0, 10.0
 _CONTENT_ODDS = 5.0  # before any evidence, for a pattern with a content word over one without
 _RECALL = 0.7  # assumed of a pattern that does state the relation
+_BEST_RECALL = 0.9
+_STATED_OTHERWISE = 0.2  # that a seed is stated in other words, however many rivals it has
 _BREADTH = 2.0
 _TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
 _KEY_WORDS = 4
@@ -68,7 +70,7 @@ class Anchors:
         for column in () if len(self._list_patterns(key, fits)) else others:
             other_fits = np.where(self._is_convincing, self._fits(column), -np.inf)
             best = int(other_fits.argmax())
-            is_crowded = min(self._values_a_seed(key, p) for p in (best, int(fits.argmax()))) >= 2
+            is_crowded = min(self._values_a_seed(key, p) for p in (best, int(fits.argmax()))) >= 3
             if self._is_convincing[best] and is_crowded and self._values_a_seed(column, best) < 1.5:
                 key, fits = column, other_fits
         return Shape(key, self._list_patterns(key, fits), self._anchored(fits))
@@ -84,6 +86,9 @@ class Anchors:
         graph, keys, count = self._graph, self._candidates.keys[key], self._graph.pattern_count
         mentions = np.bincount(keys[self._candidates.tuple_of_occurrence], minlength=len(keys))
         rate = graph.occurrences_of.lengths() / mentions[distinct(keys[graph.edges.tuples])].sum()
+        covered, is_closed = keys_covered(graph, keys), self._candidates.columns[key].is_closed
+        # Most keys of a closed class have a row, so there a pattern's recall is its cover of them.
+        recall = np.minimum(covered / covered.max(), _BEST_RECALL) if is_closed else _RECALL
         tuple_of = self._candidates.tuple_of_occurrence
         near = np.isin(keys, keys[self._seeds])[tuple_of][graph.occurrences_of.values].nonzero()[0]
         patterns = graph.occurrences_of.offsets.searchsorted(near, "right") - 1
@@ -96,22 +101,17 @@ class Anchors:
                 np.bincount(distinct(patterns[own] << 32 | each[own]) >> 32, minlength=count)
                 for each in (tuples, lists)
             )
-            values = np.sqrt(
-                singly * np.minimum(singly, by_list)
-            )  # a list's members count for less
+            values = np.sqrt(singly * np.minimum(singly, by_list))  # list members count for less
             is_found = np.bincount(patterns[tuples == seed], minlength=count) > 0
-            beside_key = -np.expm1(-rate * max(mentions[keys[seed]], 1))
-            missed = (
-                (1 - _RECALL)
-                / (keys == keys[seed]).sum()
-                * np.where(values > 0, _WRONG_VALUE_ODDS, 1)
-            )
+            beside_key = 1 if is_closed else -np.expm1(-rate * max(mentions[keys[seed]], 1))
+            otherwise = max(1 / (keys == keys[seed]).sum(), _STATED_OTHERWISE * is_closed)
+            missed = (1 - recall) * otherwise * np.where(values > 0, _WRONG_VALUE_ODDS, 1)
             by_seed.append(
-                np.log(is_found * _RECALL / (np.maximum(values, 1) * beside_key) + missed)
+                np.log(is_found * recall / (np.maximum(values, 1) * beside_key) + missed)
             )
         spared = np.min(by_seed, axis=0) if len(by_seed) > 3 else 0  # one seed may be wrong
         # Narrow patterns are so many that some are bound to fit, so each counts for less.
-        breadth = min(_BREADTH, len(by_seed) - 0.5) * np.log(keys_covered(graph, keys))
+        breadth = min(_BREADTH, len(by_seed) - 0.5) * np.log(covered) * (not is_closed)
         fits = self._prior + breadth + np.sum(by_seed, axis=0) - spared
         return np.where(self._is_shared, fits, fits.min() - 1)
 

@@ -13,12 +13,12 @@ from factloom.arrays import Array, best_of_each, distinct
 from factloom.learn.anchors import Anchors, Shape, keys_covered
 from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
+from factloom.learn.cues import find_cues
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, RelationModel
 from factloom.learn.rivals import Rivals
 from factloom.learn.sampling import sample_occurrences
 from factloom.learn.scoring import GREATEST_PRECISION, LEAST_PRECISION, Scorer, Scores, Statements
-from factloom.learn.stems import variant_hashes
 
 _GROWTH = 2
 _LEAST_TRUSTED_SCORE = 0.25
@@ -49,20 +49,21 @@ class _Leaders(NamedTuple):
 
 
 class Contrast:
-    def __init__(self, candidates: Candidates, decisions: Array, draft: RelationModel) -> None:
-        """`decisions` is by tuple: 1 for a seed, -1 for a counter-example."""
+    def __init__(
+        self, candidates: Candidates, decisions: Array, seeds: Array, draft: RelationModel
+    ) -> None:
+        """`decisions` is by tuple: 1 for a right row, such as the `seeds`, and -1 for a wrong one."""
         self.candidates, self._decisions = candidates, decisions
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None
-        self._seeds = (decisions > 0).nonzero()[0]
+        self._seeds = distinct(seeds)
         self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
-        header_words = (word for name in draft.variables for word in name.casefold().split("_"))
         self.graph = graph = ContextGraph(
             candidates.found,
             candidates.tuple_of_occurrence,
             sample_occurrences(candidates, decisions, key or 0),
             self._seeds if self._least_support == 1 else None,
-            variant_hashes(word for word in header_words if len(word) > 2),
+            find_cues(candidates, self._seeds, key or 0, draft.variables),
         )
         self._features = candidates.features()
         self._extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
@@ -99,7 +100,8 @@ class Contrast:
         return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
 
     def run(self) -> Judgement:
-        keys, trusted = self.candidates.keys[self.shape.key], self._decisions > 0
+        keys = self.candidates.keys[self.shape.key]
+        trusted = np.isin(np.arange(len(keys)), self._seeds)
         size = len(self._seeds)
         is_eligible = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
         if self._is_listed.any():  # only a key whose list is known has sure rivals
@@ -110,10 +112,10 @@ class Contrast:
             is_good = is_eligible & (scores >= _LEAST_TRUSTED_SCORE)
             # While few rows are trusted, chance patterns score as high as the leading ones do.
             is_early = size < len(distinct(keys[is_good])) / 2
-            merit = scores + judgement.led * is_early
+            merit = np.where(is_early, scores * (self._decisions == 0) + judgement.led, scores)
             best = is_good.nonzero()[0]
             best = best[best_of_each(keys[best], merit[best], -best)]
-            trusted = self._decisions > 0
+            trusted = np.isin(np.arange(len(keys)), self._seeds)
             trusted[best[np.argsort(-merit[best], kind="stable")[:size]]] = True
             if size >= len(best):
                 return self._judge(trusted)

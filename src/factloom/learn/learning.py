@@ -30,7 +30,7 @@ def learn_by_contrast(
     if learner.untyped:
         learner.learn_types()
     contrast, judgement = learner.judge()
-    check_seeds(contrast, judgement, known_tuples(learner.domains, draft.seeds), notes)
+    check_seeds(contrast, judgement, learner.seeds, notes)
     return learner.relation(contrast, judgement)
 
 
@@ -40,7 +40,10 @@ class _Learner:
     ) -> None:
         self._snapshot, self._draft, self._scope, self._progress = snapshot, draft, scope, progress
         self.domains = column_domains(snapshot, draft)
-        self.seeds = known_tuples(self.domains, draft.known_rows)
+        self._known = known_tuples(self.domains, draft.known_rows)
+        # Rows accepted in review are borderline by design, so only seeds say what is typical.
+        seeds = known_tuples(self.domains, [row for row in draft.seeds if row in draft.known_rows])
+        self.seeds = seeds if len(seeds) > 1 else self._known
         self._rejected = known_tuples(self.domains, draft.rejected)
         self.untyped = [n for n, column in enumerate(draft.columns) if column.type == "name"]
         self._columns = [Values(Range(domain)) for domain in self.domains]
@@ -52,7 +55,11 @@ class _Learner:
             self._snapshot, self.domains, self._draft.typed_variables, self.seeds, self._scope
         )
         fillers = rows[weights >= _LEAST_FILLER_WEIGHT]
-        profiles = profile_values(self._snapshot, rows[:, self.untyped], weights)
+        profiles = profile_values(
+            self._snapshot,
+            np.concatenate([self._known, rows])[:, self.untyped],
+            np.append(np.full(len(self._known), np.inf), weights),
+        )
         for number in self.untyped:
             typer = ColumnTyper(self._snapshot, self.seeds[:, number], profiles)
             natural = typer.natural(self._draft.headers[number])
@@ -60,7 +67,11 @@ class _Learner:
             self._types[number] = learned
             if learned:
                 values = Values.typed(
-                    self.domains[number], learned, profiles, typer.seeds, fillers[:, number]
+                    self.domains[number],
+                    learned,
+                    profiles,
+                    self._known[:, number],
+                    fillers[:, number],
                 )
                 self._columns[number] = values
                 if learned.strict:
@@ -71,10 +82,10 @@ class _Learner:
         found = find_occurrences(
             self._snapshot, [values.range for values in self._columns], self._scope
         )
-        candidates = Candidates(found, self._columns, np.concatenate([self.seeds, self._rejected]))
+        candidates = Candidates(found, self._columns, np.concatenate([self._known, self._rejected]))
         decisions = np.zeros(len(candidates), np.int8)
-        decisions[candidates.extra] = [1] * len(self.seeds) + [-1] * len(self._rejected)
-        contrast = Contrast(candidates, decisions, self._draft)
+        decisions[candidates.extra] = [1] * len(self._known) + [-1] * len(self._rejected)
+        contrast = Contrast(candidates, decisions, candidates.numbers_of(self.seeds), self._draft)
         return contrast, contrast.run()
 
     def relation(self, contrast: Contrast, judgement: Judgement) -> RelationModel:

@@ -13,7 +13,7 @@ LEAST_PRECISION = 0.05  # what merely occurring together is worth
 GREATEST_PRECISION = 0.97
 _SET_FLOOR = 0.7
 _REPEAT_WEIGHT = 0.3
-_READING_RIVALRY = 0.5
+_READING_RIVALRY, _CLEARLY_BETTER = 0.5, 3.0  # in odds
 _ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
 _KNOWN_ODDS = 1000.0
 _NO_RIVALRY, _FULL_RIVALRY = 0.65, 0.95  # of a column's uniqueness
@@ -34,7 +34,7 @@ class Statements(NamedTuple):
             readings, examples = numbered(mixed(self.sentences, values))
             best = np.zeros(len(examples))
             np.maximum.at(best, readings, odds * candidates.membership[self.tuples])
-            excess = np.maximum(excess, best[readings] - odds)
+            excess = np.maximum(excess, best[readings] - _CLEARLY_BETTER * odds)
         return odds / (1 + odds + _READING_RIVALRY * excess)
 
 

@@ -23,6 +23,7 @@ _PATTERNS_TRIED = 60
 _MOST_PROFILED = 4000  # a column
 _PLAIN_MAJORITY = 0.5
 _FEW_MEMBERS = 800
+_SURE_TYPICAL, _MANY_EXAMPLES = 0.5, 250  # either shows that a class has no great holes
 
 
 def first_rows(
@@ -102,7 +103,8 @@ class ColumnTyper:
         if natural and is_filler.any():
             is_member = natural.membership(self.profiles) > 0.5
             narrows = is_key and is_member[is_filler].mean() < _PLAIN_MAJORITY
-            if narrows or is_member.sum() < _FEW_MEMBERS:
+            is_well_known = natural.typical >= _SURE_TYPICAL or is_member.sum() >= _MANY_EXAMPLES
+            if narrows or (is_member.sum() < _FEW_MEMBERS and (is_key or is_well_known)):
                 return natural
             is_filler |= is_member
         return self.learner.like(is_filler) or natural

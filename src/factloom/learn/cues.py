@@ -1,0 +1,73 @@
+"""Words that hint at the relation: one that sets the seeds apart, or else their header's."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from factloom.arrays import Array, distinct, numbered
+from factloom.learn.candidates import Candidates
+from factloom.learn.stems import variant_hashes
+from factloom.syntax.tree import GAP_WORDS
+from factloom.text import lexicon as lx
+
+_REACH = 3 * GAP_WORDS  # tokens read, from a gap before the first value
+_DECISIVE = 1.25  # times the runner-up
+_SEEDS_READ = 10
+
+
+def find_cues(candidates: Candidates, seeds: Array, key: int, headers: Sequence[str]) -> Array:
+    """The hashes of the cue words, in all their forms."""
+    if word := _telling_word(candidates, seeds[:_SEEDS_READ], key):
+        return variant_hashes([word])
+    return variant_hashes(w for name in headers for w in name.casefold().split("_") if len(w) > 2)
+
+
+def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
+    """The word that, for every seed, is likelier beside it than beside its key's other values.
+
+    No one pattern need cover the seeds: `its capital is` and `the capital of` both count.
+    """
+    keys = candidates.keys[key]
+    seeds = seeds[candidates.sentence_counts[seeds] > 0]
+    statements, hashes = _words_beside(candidates, np.isin(keys, keys[seeds]))
+    if len(seeds) < 2 or not len(hashes):
+        return ""
+    words, examples = numbered(hashes)
+    pairs = distinct(statements << 32 | words)
+    tuples, words = candidates.tuple_of_statement[pairs >> 32], pairs & 0xFFFFFFFF
+    evidence = []
+    for seed in seeds:
+        share = (
+            candidates.sentence_counts[seed] / candidates.sentence_counts[keys == keys[seed]].sum()
+        )
+        own, total = (
+            np.bincount(words[chosen], minlength=len(examples))
+            for chosen in (tuples == seed, keys[tuples] == keys[seed])
+        )
+        evidence.append(np.maximum(own - share * total, 0) / np.sqrt(share * total + 1))
+    scores = np.log(np.array(evidence) + 0.1).mean(axis=0)  # a geometric mean
+    runner_up, best = np.append(-np.inf, scores).argsort(kind="stable")[-2:] - 1
+    if scores[best] < max(0, scores[runner_up] + np.log(_DECISIVE)):
+        return ""
+    spellings = (
+        (o.segment, o.segment.terms(hashes[examples[[best]]])[0]) for o in candidates.found
+    )
+    return next(segment.term_strings[term] for segment, term in spellings if term > 0)
+
+
+def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Array]:
+    """Each lower-case content word near the chosen tuples: its statement, and its hash."""
+    statements, hashes, first = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], 0
+    for found in candidates.found:
+        own = is_chosen[candidates.tuple_of_occurrence[first : first + len(found)]].nonzero()[0]
+        segment, sentences = found.segment, found.sentences[own]
+        starts = np.maximum(found.starts[own, 0] - GAP_WORDS, segment.sentences.starts[sentences])
+        ends = np.minimum(found.ends[own, -1] + GAP_WORDS // 2, segment.sentences.ends[sentences])
+        positions = starts[:, None] + np.arange(_REACH)
+        words = segment.words.take(positions, mode="clip")
+        is_content = segment.term_flags[words >> 2] & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD
+        rows, places = (is_content & (words & lx.CASE == 0) & (positions < ends[:, None])).nonzero()
+        statements.append(candidates.statement_of_occurrence[first + own[rows]])
+        hashes.append(segment.term_hashes[words[rows, places] >> 2])
+        first += len(found)
+    return np.concatenate(statements), np.concatenate(hashes)
