@@ -13,6 +13,7 @@ from factloom.mentions.analysis import Analysis, Spans
 from factloom.mentions.rendering import Rendering
 from factloom.sources.document import Document
 from factloom.text import lexicon as lx
+from factloom.text.characters import code_points
 from factloom.text.names import label_hashes
 
 _HASH_MASK = (1 << 63) - 1
@@ -33,8 +34,14 @@ def encode(documents: Sequence[Document]) -> dict[str, Array]:
 def _word_arrays(analysis: Analysis) -> dict[str, Array]:
     """Term 0 is the empty position between sentences. Each word holds its term and its case."""
     order = analysis.term_hashes.argsort()
-    words, lower_counts, offsets, postings = _post.sized(len(analysis.text))(
-        analysis.terms, analysis.layout.flags, len(order)
+    size, terms = len(analysis.characters), analysis.terms
+    words, counts = np.empty_like(terms), np.zeros((len(order) + 1, 2), np.int32)
+    _count_words.sized(size)(terms, analysis.layout.flags, words, counts)
+    with_empty = offsets_of(counts[:, 0])
+    offsets = np.maximum(with_empty - with_empty[1], 0)  # empty positions are not listed
+    postings, by_term = np.empty(offsets[-1], np.int32), np.empty(len(words), np.int64)
+    _post.sized(size)(
+        words, with_empty.astype(np.int32), offsets.astype(np.int32), by_term, postings
     )
     return {
         "words": words,
@@ -42,49 +49,48 @@ def _word_arrays(analysis: Analysis) -> dict[str, Array]:
         "term.by_hash": (order + 1).astype(np.int32),
         "term.hashes": np.append(0, analysis.term_hashes),
         "term.flags": np.append(0, analysis.term_flags),
-        "term.lower_counts": lower_counts,
+        "term.lower_counts": counts[:, 1],
         **Strings.arrays("term.strings", ["", *analysis.term_strings]),
         **ragged_arrays("postings", offsets, postings),
     }
 
 
 @kernel
-def _post(terms: Array, flags: Array, term_count: int) -> tuple[Array, Array, Array, Array]:
-    """Lists each term's positions in order of the next term, so that a bigram is one range."""
-    words = np.empty(len(terms), np.int32)
-    offsets, lower_counts = np.zeros(term_count + 2, np.int64), np.zeros(term_count + 1, np.int32)
+def _count_words(terms: Array, flags: Array, words: Array, counts: Array) -> None:
+    """Counts each term's uses, and its uses in lower case."""
     for position in range(len(terms)):
         term, case = int(terms[position]) + 1, int(flags[position]) & lx.CASE
         words[position] = term << 2 | case
-        offsets[term + 1] += 1
-        lower_counts[term] += case == lx.LOWER
-    offsets = np.cumsum(offsets)
-    by_term, term_before = np.empty(len(terms), np.int32), np.empty(len(terms), np.int32)
-    free = offsets.copy()
-    for position in range(len(terms)):
-        term = words[position] >> 2
-        by_term[free[term]], term_before[free[term]] = position, words[position - 1] >> 2
-        free[term] += 1
-    offsets = np.maximum(offsets - offsets[1], 0)  # empty positions are not listed
-    postings, free = np.empty(offsets[-1], np.int32), offsets.copy()
-    for place in range(len(terms)):
-        term = term_before[place]
-        if term:
-            postings[free[term]] = by_term[place] - 1
-            free[term] += 1
-    return words, lower_counts, offsets, postings
+        counts[term, 0] += 1
+        counts[term, 1] += case == lx.LOWER
 
 
 @kernel
-def _sentence_hashes(terms: Array, term_hashes: Array, starts: Array, ends: Array) -> Array:
-    hashes = np.empty(len(starts), np.int64)
+def _post(words: Array, free: Array, free_posting: Array, by_term: Array, postings: Array) -> None:
+    """Lists each term's positions in order of the next term, so that a bigram is one range."""
+    before = 0
+    for position in range(len(words)):
+        term = int(words[position]) >> 2
+        by_term[free[term]] = before << 32 | position
+        free[term] += 1
+        before = term
+    for place in range(len(words)):
+        before, position = int(by_term[place]) >> 32, int(by_term[place]) & 0xFFFFFFFF
+        if before:
+            postings[free_posting[before]] = position - 1
+            free_posting[before] += 1
+
+
+@kernel
+def _hash_sentences(
+    terms: Array, term_hashes: Array, starts: Array, ends: Array, hashes: Array
+) -> None:
     for sentence in range(len(starts)):
         digest = 0
         for position in range(starts[sentence], ends[sentence]):
             digest ^= (digest >> 31) ^ int(term_hashes[terms[position]])
             digest = (digest * _HASH_MULTIPLIER) & _HASH_MASK
         hashes[sentence] = digest
-    return hashes
 
 
 def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
@@ -95,15 +101,17 @@ def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
     is_cell = np.zeros(len(starts), bool)
     is_cell[cell_sentences[has_words]] = True
     tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
+    hashes = np.empty(len(starts), np.int64)
+    _hash_sentences.sized(len(analysis.characters))(
+        analysis.terms, analysis.term_hashes, starts, ends, hashes
+    )
     return {
         **Layer.of(starts, ends, len(analysis.terms)).arrays("sentence"),
         "sentence.text_starts": offsets,
         "sentence.text_ends": layout.ends[ends - 1],
         "sentence.documents": analysis.sentence_documents,
         "sentence.is_cell": is_cell,
-        "sentence.hashes": _sentence_hashes.sized(len(analysis.text))(
-            analysis.terms, analysis.term_hashes, starts, ends
-        ),
+        "sentence.hashes": hashes,
         "cell.sentences": cell_sentences[has_words].astype(np.int32),
         "cell.tables": tables,
         "cell.rows": rows,
@@ -157,12 +165,12 @@ def _document_arrays(analysis: Analysis) -> dict[str, Array]:
     records = list(map(_record, documents, analysis.renderings))
     field_names = dict.fromkeys(name for document in documents for name in document.fields)
     columns = {name: [d.fields.get(name, "") for d in documents] for name in field_names}
-    fields = orjson.dumps(columns).decode()
+    stored, record_offsets = code_points([*records, orjson.dumps(columns).decode()])
     return {
-        **LongText.arrays("text", analysis.text[: offsets[-1]]),
-        **LongText.arrays("records", "".join(records) + fields),
+        **LongText.arrays("text", analysis.characters[: offsets[-1]]),
+        **LongText.arrays("records", stored),
         "document.text_offsets": offsets,
-        "document.record_offsets": offsets_of([*map(len, records), len(fields)]),
+        "document.record_offsets": record_offsets,
         "document.subject_keys": analysis.subject_keys.astype(np.int32),
         "document.redirect_keys": analysis.redirect_keys,
         "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),

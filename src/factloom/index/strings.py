@@ -3,11 +3,13 @@
 import sys
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 
 from factloom.arrays import Array, Ragged, offsets_of
 from factloom.index.damage import naming_damage
+from factloom.text.characters import text_of
 
 if sys.version_info >= (3, 14):
     from compression import zstd
@@ -37,7 +39,7 @@ class Strings:
 
     @staticmethod
     def arrays(name: str, strings: Sequence[str]) -> dict[str, Array]:
-        return _byte_arrays(name, [string.encode("utf-8", "replace") for string in strings])
+        return _byte_arrays(name, [*map(str.encode, strings, repeat("utf-8"), repeat("replace"))])
 
     def __len__(self) -> int:
         return len(self.bytes)
@@ -52,9 +54,9 @@ class LongText:
         self._block = lru_cache(maxsize=256)(self._unpack)
 
     @staticmethod
-    def arrays(name: str, text: str) -> dict[str, Array]:
-        packer, starts = zstd.ZstdCompressor(level=1), range(0, len(text), _BLOCK)
-        blocks = (text[at : at + _BLOCK].encode("utf-8", "replace") for at in starts)
+    def arrays(name: str, characters: Array) -> dict[str, Array]:
+        packer, starts = zstd.ZstdCompressor(level=1), range(0, len(characters), _BLOCK)
+        blocks = (text_of(characters[at : at + _BLOCK]).encode() for at in starts)
         return _byte_arrays(name, [packer.compress(block, packer.FLUSH_FRAME) for block in blocks])
 
     @naming_damage

@@ -5,19 +5,28 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, Ragged, offsets_of
+from factloom.arrays import Array, Ragged
+from factloom.kernels import filled
 from factloom.mentions import kinds
 from factloom.mentions.coordination import find_lists
 from factloom.mentions.keys import assign_keys, is_value, occurrences_of
-from factloom.mentions.references import THE_SUBJECT, find_pronouns, find_referents
+from factloom.mentions.references import (
+    NO_REFERENT,
+    THE_SUBJECT,
+    find_pronouns,
+    find_referents,
+    names_table,
+)
 from factloom.mentions.rendering import render
 from factloom.mentions.spans import find_parts, find_spans
 from factloom.mentions.titles import looks_like_a_name
 from factloom.sources.document import Document
 from factloom.text import lexicon as lx
+from factloom.text.characters import code_points
+from factloom.text.interning import intern
 from factloom.text.names import unqualified
 from factloom.text.sentences import Layout, lay_out
-from factloom.text.tokens import intern, string_hashes, tokenize
+from factloom.text.tokens import string_hashes, tokenize_characters
 
 
 class Spans(NamedTuple):
@@ -61,12 +70,11 @@ class Analysis:
     def _tokenize(self) -> None:
         """Titles are tokenised after the texts, so that both share one numbering of terms."""
         pieces = [rendering.text for rendering in self.renderings] + self._called
-        offsets, count = offsets_of([len(piece) + 1 for piece in pieces]), len(self.documents)
-        self.text, self.text_offsets = "\n".join(pieces) + "\n", offsets[: count + 1]
-        self._size = len(self.text)
-        tokens = tokenize(self.text)
+        (self.characters, offsets), count = code_points(pieces), len(self.documents)
+        self.text_offsets, self._size = offsets[: count + 1], len(self.characters)
+        tokens = tokenize_characters(self.characters)
         hashes = string_hashes(tokens.term_of_form)
-        term_of_form, examples = intern.sized(self._size)(hashes)
+        term_of_form, examples = intern(hashes, self._size)
         self.term_hashes = hashes[examples]
         self.term_strings = [tokens.term_of_form[form] for form in examples.tolist()]
         self.term_flags = tokens.flags_of_form[examples] & ~(lx.CASE | lx.INITIAL)
@@ -107,12 +115,18 @@ class Analysis:
     def _find_mentions(self) -> None:
         layout, titles = self.layout, (self._titles.offsets, self._titles.values)
         self._given = given = self._given_spans()
-        self._starts, self._ends, self._kinds, self._sources = find_spans.sized(self._size)(
-            *(layout.flags, self.terms, layout.starts, layout.ends, self._bounds, *titles),
-            *(given.starts, given.ends, given.kinds),
+        words = layout.flags, self.terms, layout.starts, layout.ends
+        self._starts, self._ends, self._kinds, self._sources = filled(
+            find_spans.sized(self._size),
+            (*words, self._bounds, *titles, given.starts, given.ends, given.kinds),
+            len(self.terms),
+            *(np.int32, np.int32, np.uint8, np.int32),
         )
-        self._parts = find_parts.sized(self._size)(
-            layout.flags, self._starts, self._ends, self._kinds
+        self._parts = filled(
+            find_parts.sized(self._size),
+            (layout.flags, self._starts, self._ends, self._kinds),
+            len(self.terms),
+            *(np.int32, np.int32, np.uint8, np.uint8),
         )
         sentences = np.arange(len(layout.sentence_starts)).repeat(
             np.diff(self._starts.searchsorted(layout.sentence_starts), append=len(self._starts))
@@ -124,9 +138,13 @@ class Analysis:
             self._title_is_subject[number] = looks_like_a_name(
                 self._called[number], self.documents[number].text
             )
-        self._referents, self._opening_names = find_referents.sized(self._size)(
+        self._referents = np.full(len(self._starts), NO_REFERENT, np.int32)
+        self._opening_names = np.full(len(self.documents), NO_REFERENT, np.int32)
+        firsts = self._starts.searchsorted(self._bounds)
+        find_referents.sized(self._size)(
             *(layout.flags, self.terms, self._bounds, *titles, self._title_is_subject),
-            *(self._starts, self._ends, self._kinds, sentences),
+            *(self._starts, self._ends, self._kinds, sentences, firsts),
+            *(names_table(int(np.diff(firsts).max())), self._referents, self._opening_names),
         )
 
     def _assign_keys(self) -> None:
@@ -167,7 +185,7 @@ class Analysis:
                 targets=redirect_targets,
             ),
         ]
-        key_of, self.keys = assign_keys(occurrences, list(places)[1:], self.text, self.layout)
+        key_of, self.keys = assign_keys(occurrences, list(places)[1:], self.characters, self.layout)
         self.mentions = Spans(self._starts, self._ends, key_of[: len(sources)])
         self.parts = Spans(part_starts, part_ends, key_of[len(sources) : first_title])
         title_keys = key_of[first_title : first_title + len(documents)]
@@ -178,9 +196,12 @@ class Analysis:
 
     def _find_pronouns(self) -> None:
         is_name = ~is_value(self._kinds)
-        positions, keys = find_pronouns.sized(self._size)(
-            *(self.layout.flags, self._bounds, self._opens_paragraph, self.subject_keys),
-            *(*self.mentions, is_name),
+        documents = self._bounds, self._opens_paragraph, self.subject_keys
+        positions, keys = filled(
+            find_pronouns.sized(self._size),
+            (self.layout.flags, *documents, *self.mentions, is_name),
+            len(self.terms),
+            *(np.int32, np.int32),
         )
         self.pronouns = Spans(positions, positions + 1, keys)
 

@@ -6,11 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, mixed, offsets_of, ranges
+from factloom.arrays import Array, mixed
+from factloom.kernels import kernel
 from factloom.mentions import kinds
+from factloom.text.characters import lines_of
+from factloom.text.interning import intern
 from factloom.text.names import amount_identity, date_identity, name_hashes
 from factloom.text.sentences import Layout
-from factloom.text.tokens import intern, string_hashes
+from factloom.text.tokens import string_hashes
+
+_HASH_MASK = (1 << 63) - 1
+_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 class Occurrences(NamedTuple):
@@ -42,19 +48,20 @@ class Keys:
 
 
 def assign_keys(
-    occurrences: Sequence[Occurrences], given: Sequence[str], text: str, layout: Layout
+    occurrences: Sequence[Occurrences], given: Sequence[str], characters: Array, layout: Layout
 ) -> tuple[Array, Keys]:
     """The key of each occurrence, and what each key holds."""
     starts, ends, kind, surfaces, targets, referents = map(
         np.concatenate, zip(*occurrences, strict=True)
     )
-    digests = mixed(_span_digests(layout.forms, starts, ends), mixed(surfaces, targets) + kind)
+    digests = mixed(surfaces, targets) + kind
+    _mix_in_spans.sized(len(characters))(layout.forms, starts, ends, digests)
     shortened = (kind == kinds.SHORT).nonzero()[0]
     digests[shortened] = mixed(digests[shortened], digests[referents[shortened]])
     is_repeat = (referents >= 0) & (kind != kinds.SHORT)
     originals = (~is_repeat).nonzero()[0]
     key_of = np.empty(len(kind), np.int32)
-    key_of[originals], examples = intern.sized(len(text))(digests[originals])
+    key_of[originals], examples = intern(digests[originals], len(characters))
     key_of[is_repeat] = key_of[referents[is_repeat]]
     examples = originals[examples]
 
@@ -65,8 +72,8 @@ def assign_keys(
     def spell(chosen: Array, skip: int) -> Array:
         first = len(strings)
         bounds = layout.starts[starts[chosen] + skip], layout.ends[ends[chosen] - 1]
-        spellings = map(text.__getitem__, map(slice, *(bound.tolist() for bound in bounds)))
-        strings.extend(" ".join(s.split()) if "  " in s else s for s in spellings)
+        spellings = lines_of(characters, *bounds).split("\n")[:-1]
+        strings.extend([" ".join(s.split()) if "  " in s else s for s in spellings])
         return np.arange(first, len(strings))
 
     spanned = (surfaces < 0).nonzero()[0]
@@ -92,9 +99,10 @@ def is_value(kind: Array) -> Array:
     return (kind >= kinds.NUMBER) & (kind <= kinds.QUANTITY)
 
 
-def _span_digests(forms: Array, starts: Array, ends: Array) -> Array:
-    lengths = ends - starts
-    owner, positions = ranges(starts, lengths)
-    weighted = mixed(mixed(forms[positions], positions - starts[owner]), 1)
-    sums = offsets_of(weighted)[offsets_of(lengths)]
-    return sums[1:] - sums[:-1]
+@kernel
+def _mix_in_spans(forms: Array, starts: Array, ends: Array, digests: Array) -> None:
+    for span in range(len(starts)):
+        digest = (int(digests[span]) * _HASH_MULTIPLIER) & _HASH_MASK
+        for at in range(starts[span], ends[span]):
+            digest = (((digest ^ (digest >> 31)) + int(forms[at])) * _HASH_MULTIPLIER) & _HASH_MASK
+        digests[span] = digest

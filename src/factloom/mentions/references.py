@@ -66,6 +66,11 @@ def _is_about_a_person(flags: Array, start: int, end: int) -> bool:
     return lead > 0
 
 
+def names_table(most_mentions: int) -> Array:
+    """Room for the names of any one document, and their short forms."""
+    return np.full((max(64, 1 << (12 * (most_mentions + 1)).bit_length()), 4), -1, np.int64)
+
+
 @kernel
 def find_referents(
     flags: Array,
@@ -78,22 +83,20 @@ def find_referents(
     ends: Array,
     mention_kinds: Array,
     sentences: Array,
-) -> tuple[Array, Array]:
-    """The earlier mention that each mention stands for, and each document's opening name.
+    bounds: Array,
+    seen: Array,
+    referents: Array,
+    opening_names: Array,
+) -> None:
+    """Fills in the earlier mention that each mention stands for, and each document's opening name.
 
-    `mention_kinds` changes in place: to SUBJECT, to LINK for a repeat of one, or to SHORT.
+    `bounds` has each document's first mention. `mention_kinds` changes in place: to SUBJECT, to
+    LINK for a repeat of one, or to SHORT.
     """
-    referents = np.full(len(starts), NO_REFERENT, np.int32)
-    opening_names = np.full(len(title_is_subject), NO_REFERENT, np.int32)
-    bounds = np.searchsorted(starts, document_bounds)
-    rows = 64
-    while rows < 12 * (int((bounds[1:] - bounds[:-1]).max()) + 1):
-        rows *= 2
-    seen = np.full((rows, 4), -1, np.int64)
     for document in range(len(title_is_subject)):
         first, last = int(bounds[document]), int(bounds[document + 1])
         mask = 63
-        while mask < 12 * (last - first + 1) and mask < rows - 1:
+        while mask < 12 * (last - first + 1) and mask < len(seen) - 1:
             mask = 2 * mask + 1
         title_start, title_end = int(title_offsets[document]), int(title_offsets[document + 1])
         begins = int(document_bounds[document])
@@ -138,7 +141,6 @@ def find_referents(
                     seen[slot, _ROLE] = _ITSELF  # Mexico City is the capital of Mexico
                 else:
                     mention_kinds[mention], referents[mention] = kinds.SHORT, earlier
-    return referents, opening_names
 
 
 @kernel
@@ -151,13 +153,14 @@ def find_pronouns(
     ends: Array,
     keys: Array,
     is_name: Array,
-) -> tuple[Array, Array]:
+    positions: Array,
+    pronoun_keys: Array,
+) -> int:
     """The position of each he, she, his, her, it and its, and the key of the name it stands for.
 
     That is the last name to open a sentence, unless pronouns of the other sort have claimed it.
-    A paragraph starts again from the document's subject.
+    A paragraph starts again from the document's subject. Returns how many there are.
     """
-    positions, pronoun_keys = np.empty(len(flags), np.int32), np.empty(len(flags), np.int32)
     count = mention = 0
     for document in range(len(subject_keys)):
         subject = person = thing = int(subject_keys[document])
@@ -187,4 +190,4 @@ def find_pronouns(
                     positions[count], pronoun_keys[count] = at, key
                     count += 1
             at += 1
-    return positions[:count], pronoun_keys[:count]
+    return count

@@ -1,7 +1,5 @@
 """Finds where each mention starts and ends: given spans, the title, values and capitalised runs."""
 
-import numpy as np
-
 from factloom.arrays import Array
 from factloom.kernels import kernel, kernel_helper
 from factloom.mentions import kinds
@@ -223,11 +221,16 @@ def find_spans(
     given_starts: Array,
     given_ends: Array,
     given_kinds: Array,
-) -> tuple[Array, Array, Array, Array]:
-    """Each mention's start, end and kind, and which given span it is, or -1. None overlap."""
+    found_starts: Array,
+    found_ends: Array,
+    found_kinds: Array,
+    found_given: Array,
+) -> int:
+    """Fills in each mention's start, end and kind, and which given span it is, or -1.
+
+    None overlap. Returns how many there are.
+    """
     size = len(flags)
-    found_starts, found_ends = np.empty(size, np.int32), np.empty(size, np.int32)
-    found_kinds, found_given = np.empty(size, np.uint8), np.empty(size, np.int32)
     count = given = 0
     for document in range(len(document_bounds) - 1):
         first, last = int(title_offsets[document]), int(title_offsets[document + 1])
@@ -269,20 +272,24 @@ def find_spans(
             found_starts[count], found_ends[count] = at, end
             found_kinds[count], found_given[count] = kind, source
             count, at = count + 1, end
-    return found_starts[:count], found_ends[:count], found_kinds[:count], found_given[:count]
+    return count
 
 
 @kernel
 def find_parts(
-    flags: Array, mention_starts: Array, mention_ends: Array, mention_kinds: Array
-) -> tuple[Array, Array, Array, Array]:
+    flags: Array,
+    mention_starts: Array,
+    mention_ends: Array,
+    mention_kinds: Array,
+    part_starts: Array,
+    part_ends: Array,
+    part_kinds: Array,
+    part_cuts: Array,
+) -> int:
     """The names and values inside mentions: London in City of London, 12 in 12 km, a date's year.
 
-    Returns each part's start, end, kind and cut.
+    Fills in each part's start, end, kind and cut, and returns how many there are.
     """
-    size = int((mention_ends - mention_starts).sum())
-    part_starts, part_ends = np.empty(size, np.int32), np.empty(size, np.int32)
-    part_kinds, part_cuts = np.empty(size, np.uint8), np.empty(size, np.uint8)
     count = 0
     for mention in range(len(mention_starts)):
         start, end = int(mention_starts[mention]), int(mention_ends[mention])
@@ -305,4 +312,4 @@ def find_parts(
                 part_cuts[count] = kinds.IN_DATE if whole_kind == kinds.DATE else cut
                 count += 1
             at = stop
-    return part_starts[:count], part_ends[:count], part_kinds[:count], part_cuts[:count]
+    return count

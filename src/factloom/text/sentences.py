@@ -27,17 +27,19 @@ class Layout:
 def lay_out(tokens: Tokens, count: int, whole_starts: Array, whole_ends: Array) -> Layout:
     """Lays out the first `count` tokens. No sentence ends inside the sorted "whole" spans."""
     size = int(tokens.ends[-1]) if len(tokens.ends) else 0
-    return Layout(
-        *_lay_out.sized(size)(
-            tokens.forms[:count],
-            tokens.flags_of_form,
-            tokens.starts,
-            tokens.ends,
-            tokens.opens_line,
-            whole_starts,
-            whole_ends,
-        )
+    columns = tokens.forms[:count], tokens.flags_of_form, tokens.starts, tokens.ends
+    opens = tokens.opens_line[:count].copy()
+    _mark_sentences.sized(size)(*columns, whole_starts, whole_ends, opens)
+    sentences = np.count_nonzero(opens)
+    positions = count + sentences + 2 * PADDING
+    layout = Layout(
+        np.full(positions, -1, np.int32),
+        *(np.zeros(positions, dtype) for dtype in (np.int64, np.int32, np.int32)),
+        *(np.empty(sentences, np.int32) for _ in range(2)),
     )
+    last = _place.sized(size)(*columns, opens, *vars(layout).values()) - 1
+    layout.starts[last + 1 :] = layout.ends[last + 1 :] = layout.ends[last]
+    return layout
 
 
 @kernel_helper
@@ -52,18 +54,16 @@ def _ends_sentence(before: int, mark: int, after: int, then: int) -> bool:
 
 
 @kernel
-def _lay_out(
+def _mark_sentences(
     forms: Array,
     flags_of_form: Array,
     starts: Array,
     ends: Array,
-    opens_line: Array,
     whole_starts: Array,
     whole_ends: Array,
-) -> tuple[Array, Array, Array, Array, Array, Array]:
-    count = len(forms)
-    opens = opens_line[:count].copy()
-    whole = 0
+    opens: Array,
+) -> None:
+    count, whole = len(forms), 0
     for token in range(count - 1):
         mark = int(flags_of_form[forms[token]])
         if not mark & (lx.TERMINATOR | lx.DOTTED):
@@ -94,13 +94,24 @@ def _lay_out(
         if _ends_sentence(before, mark, after, then):
             opens[following] = True
 
-    sentences = int(opens.sum())
-    size = count + sentences + 2 * PADDING
-    form_at, flags_at = np.full(size, -1, np.int32), np.zeros(size, np.int64)
-    start_at, end_at = np.zeros(size, np.int32), np.zeros(size, np.int32)
-    sentence_starts, sentence_ends = np.empty(sentences, np.int32), np.empty(sentences, np.int32)
+
+@kernel
+def _place(
+    forms: Array,
+    flags_of_form: Array,
+    starts: Array,
+    ends: Array,
+    opens: Array,
+    form_at: Array,
+    flags_at: Array,
+    start_at: Array,
+    end_at: Array,
+    sentence_starts: Array,
+    sentence_ends: Array,
+) -> int:
+    """Fills a layout's arrays, and returns the position after its last token."""
     position, sentence = PADDING, -1
-    for token in range(count):
+    for token in range(len(forms)):
         if opens[token]:
             start_at[position] = end_at[position] = end_at[position - 1]
             position, sentence = position + 1, sentence + 1
@@ -109,6 +120,4 @@ def _lay_out(
         start_at[position], end_at[position] = starts[token], ends[token]
         position += 1
         sentence_ends[sentence] = position
-    start_at[position:] = end_at[position - 1]
-    end_at[position:] = end_at[position - 1]
-    return form_at, flags_at, start_at, end_at, sentence_starts, sentence_ends
+    return position

@@ -3,22 +3,24 @@
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import repeat
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from factloom.arrays import Array, distinct, offsets_of
-from factloom.kernels import kernel, kernel_helper
+from factloom.arrays import Array, distinct
+from factloom.kernels import filled, kernel, kernel_helper
 from factloom.text import lexicon as lx
+from factloom.text.characters import LINE_BREAK, code_points, lines_of
+from factloom.text.interning import intern
 
 _SPACE, _SYMBOL, _APOSTROPHE, _UNSPACED, _MARK, _DIGIT, _SMALL, _CAPITAL = range(8)
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
-_LOOKAHEAD = "     "  # lets the scanner peek past the last token with no bounds check
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
-_LOWER_S, _LINE_BREAK = ord("s"), ord("\n")
+_LOWER_S = ord("s")
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
@@ -35,22 +37,27 @@ class Tokens:
 
 
 def tokenize(text: str) -> Tokens:
-    characters = np.frombuffer((text + _LOOKAHEAD).encode("utf-32-le", "replace"), np.uint32)
-    classes = _class_table(characters)
-    starts, ends, hashes, opens_line = _scan.sized(len(text))(characters, classes, len(text))
-    forms, examples = intern.sized(len(text))(hashes)
+    return tokenize_characters(code_points([text])[0])
+
+
+def tokenize_characters(characters: Array) -> Tokens:
+    size, classes = len(characters), _class_table(characters)
+    starts, ends, hashes, opens_line = filled(
+        _scan.sized(size), (characters, classes), size, np.int32, np.int32, np.int64, np.bool_
+    )
+    forms, examples = intern(hashes, size)
     form_starts, form_ends = starts[examples], ends[examples]
-    spellings = map(text.__getitem__, map(slice, form_starts.tolist(), form_ends.tolist()))
-    terms = _folded("\n".join(spellings)).split("\n") if len(examples) else []
-    flags = _shapes.sized(len(text))(characters, classes, form_starts, form_ends)
-    flags |= np.array([lx.CLASSES_OF_TERM.get(term, 0) for term in terms], np.int64) | lx.TOKEN
-    return Tokens(starts, ends, forms, opens_line, terms, flags)
+    terms = _folded(lines_of(characters, form_starts, form_ends)).split("\n")[:-1]
+    flags = np.fromiter(map(lx.CLASSES_OF_TERM.get, terms, repeat(0)), np.int64, len(terms))
+    _add_shapes.sized(size)(characters, classes, form_starts, form_ends, flags)
+    return Tokens(starts, ends, forms, opens_line, terms, flags | lx.TOKEN)
 
 
 def tokenize_each(texts: Sequence[str]) -> tuple[Tokens, Array]:
     """Tokenises many short texts in one pass. Text `i` has tokens `offsets[i]:offsets[i + 1]`."""
-    tokens = tokenize("\n".join(texts))
-    return tokens, tokens.starts.searchsorted(offsets_of([len(text) + 1 for text in texts]))
+    characters, offsets = code_points(texts)
+    tokens = tokenize_characters(characters)
+    return tokens, tokens.starts.searchsorted(offsets)
 
 
 @lru_cache(maxsize=4096)
@@ -61,7 +68,7 @@ def terms_of(text: str) -> tuple[str, ...]:
 
 def string_hashes(strings: Sequence[str]) -> Array:
     """Strings are identified everywhere by these hashes, which are never negative."""
-    encoded = (string.encode("utf-8", "replace") for string in strings)
+    encoded = map(str.encode, strings, repeat("utf-8"), repeat("replace"))
     hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(strings))
     return (hashes >> 1).view(np.int64)
 
@@ -72,6 +79,7 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFC", text.casefold())  # folding may part a letter and its accent
 
 
+@cache
 def _character_class(character: str) -> int:
     category = unicodedata.category(character)
     if character in "'’ʼ":
@@ -95,7 +103,9 @@ _ASCII_CLASSES = np.array([_character_class(chr(code)) for code in range(128)], 
 
 def _class_table(characters: Array) -> Array:
     others = distinct(characters[characters > 127]).tolist()
-    table = np.zeros(others[-1] + 1 if others else 128, np.uint8)
+    if not others:
+        return _ASCII_CLASSES
+    table = np.zeros(others[-1] + 1, np.uint8)
     table[:128] = _ASCII_CLASSES
     table[others] = [_character_class(chr(code)) for code in others]
     return table
@@ -128,78 +138,54 @@ def _joins_word(characters: Array, classes: Array, start: int, at: int) -> bool:
 
 
 @kernel_helper
-def _token_end(characters: Array, classes: Array, start: int) -> int:
-    kind = classes[characters[start]]
-    at = start + 1
-    if kind == _APOSTROPHE and _is_possessive(characters, classes, start):
-        return at + 1
-    opens_fraction = (
-        characters[start] == _PERIOD
-        and classes[characters[at]] == _DIGIT
-        and classes[characters[start - 1]] == _SPACE
-    )
-    if kind < _MARK and not opens_fraction:
-        while classes[characters[at]] == _MARK:
-            at += 1
-        return at
-    while True:
-        kind = classes[characters[at]]
-        if kind < _MARK and (kind == _SPACE or not _joins_word(characters, classes, start, at)):
-            return at
-        at += 1
-
-
-@kernel
-def _scan(characters: Array, classes: Array, length: int) -> tuple[Array, Array, Array, Array]:
-    starts, ends = np.empty(length, np.int32), np.empty(length, np.int32)
-    hashes, opens_line = np.empty(length, np.int64), np.empty(length, np.bool_)
-    count, at, fresh_line = 0, 0, True
-    while at < length:
-        if classes[characters[at]] == _SPACE:
-            fresh_line = fresh_line or characters[at] == _LINE_BREAK
-            at += 1
-            continue
-        end = _token_end(characters, classes, at)
-        digest = 0
-        for inside in range(at, end):
-            digest = ((digest ^ (digest >> 31)) + int(characters[inside])) * _HASH_MULTIPLIER
-            digest &= _HASH_MASK
-        starts[count], ends[count], hashes[count], opens_line[count] = at, end, digest, fresh_line
-        count, at, fresh_line = count + 1, end, False
-    return starts[:count], ends[:count], hashes[:count], opens_line[:count]
-
-
-@kernel
-def intern(hashes: Array) -> tuple[Array, Array]:
-    """Numbers hashes as they first appear: each item's number, and each number's first item."""
-    numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int64)
-    known = np.empty(len(hashes), np.int64)
-    table = np.full(64, -1, np.int32)
-    count = 0
-    for item in range(len(hashes)):
-        if 3 * count > len(table):
-            table = np.full(4 * len(table), -1, np.int32)
-            for number in range(count):
-                table[_slot(table, known, int(known[number]))] = number
-        slot = _slot(table, known, int(hashes[item]))
-        if table[slot] < 0:
-            table[slot], known[count], firsts[count] = count, hashes[item], item
-            count += 1
-        numbers[item] = table[slot]
-    return numbers, firsts[:count]
+def _hashed(digest: int, character: int) -> int:
+    return (((digest ^ (digest >> 31)) + int(character)) * _HASH_MULTIPLIER) & _HASH_MASK
 
 
 @kernel_helper
-def _slot(table: Array, known: Array, digest: int) -> int:
-    slot = (digest >> 30) & (len(table) - 1)
-    while table[slot] >= 0 and known[table[slot]] != digest:
-        slot = (slot + 1) & (len(table) - 1)
-    return slot
+def _token_at(characters: Array, classes: Array, start: int) -> tuple[int, int]:
+    """Where the token ends, and the hash of its spelling."""
+    kind = classes[characters[start]]
+    at, digest = start + 1, _hashed(0, characters[start])
+    if kind < _MARK:
+        if kind == _APOSTROPHE and _is_possessive(characters, classes, start):
+            return at + 1, _hashed(digest, characters[at])
+        opens_fraction = (
+            characters[start] == _PERIOD
+            and classes[characters[at]] == _DIGIT
+            and classes[characters[start - 1]] == _SPACE
+        )
+        if not opens_fraction:
+            while classes[characters[at]] == _MARK:
+                at, digest = at + 1, _hashed(digest, characters[at])
+            return at, digest
+    while True:
+        kind = classes[characters[at]]
+        if kind < _MARK and (kind == _SPACE or not _joins_word(characters, classes, start, at)):
+            return at, digest
+        at, digest = at + 1, _hashed(digest, characters[at])
 
 
 @kernel
-def _shapes(characters: Array, classes: Array, starts: Array, ends: Array) -> Array:
-    flags = np.zeros(len(starts), np.int64)
+def _scan(
+    characters: Array, classes: Array, starts: Array, ends: Array, hashes: Array, opens_line: Array
+) -> int:
+    count, at, fresh_line = 0, 0, True
+    while at < len(characters):
+        if classes[characters[at]] == _SPACE:
+            fresh_line |= characters[at] == LINE_BREAK
+            at += 1
+            continue
+        end, digest = _token_at(characters, classes, at)
+        starts[count], ends[count], hashes[count], opens_line[count] = at, end, digest, fresh_line
+        count, at, fresh_line = count + 1, end, False
+    return count
+
+
+@kernel
+def _add_shapes(
+    characters: Array, classes: Array, starts: Array, ends: Array, flags: Array
+) -> None:
     for form in range(len(starts)):
         start, end = int(starts[form]), int(ends[form])
         capitals = smalls = digits = value = 0
@@ -227,5 +213,4 @@ def _shapes(characters: Array, classes: Array, starts: Array, ends: Array) -> Ar
         is_ordinal = first == _DIGIT and smalls == 2 and characters[end - 1] in (100, 104, 116)
         if 1 <= value <= 31 and digits <= 2 and (length == digits or is_ordinal):
             shape |= lx.DAY
-        flags[form] = shape | (lx.DOTTED if characters[end - 1] == _PERIOD else 0)
-    return flags
+        flags[form] |= shape | (lx.DOTTED if characters[end - 1] == _PERIOD else 0)
