@@ -53,7 +53,8 @@ class NgramTable:
         if len(columns) == 2:
             tests.append(" <> ".join(columns.values()))
         selected = ", ".join(f"{column} AS {name}" for name, column in columns.items())
-        return f"SELECT {selected}, count(*) {count} FROM grams WHERE {' AND '.join(tests)} GROUP BY ALL"
+        condition = " AND ".join(tests)
+        return f"SELECT {selected}, count(*) {count} FROM grams WHERE {condition} GROUP BY ALL"
 
     def random_queries(self, count: int, seed: int) -> list[str]:
         """Stretches of the corpus with one or two mentions, and a bigram for the table's order."""

@@ -1,4 +1,4 @@
-"""The peer for builds: tantivy, with positions and stored text. Arguments: FOLDER THREADS FILE..."""
+"""Builds with tantivy, with positions and stored text. Arguments: FOLDER THREADS FILE..."""
 
 import sys
 from pathlib import Path

@@ -2,6 +2,7 @@
 
 from inspect import isfunction
 from pathlib import Path
+from weakref import finalize
 
 from factloom.api.arguments import PathLike
 from factloom.index.damage import naming_damage
@@ -16,9 +17,14 @@ class IndexBase:
             if isfunction(member) and not name.startswith("_"):
                 setattr(cls, name, naming_damage(member))
 
-    def __init__(self, path: PathLike) -> None:
+    def __init__(self, path: PathLike, scheduler: str | None = None) -> None:
         self.path = Path(path).expanduser()
         self._snapshot = Snapshot.open(self.path)
+        if scheduler:
+            from factloom.index.cluster import Cluster
+
+            self._snapshot.cluster = cluster = Cluster(scheduler)
+            finalize(self, cluster.close)
         self._manifest_path = (self.path / MANIFEST).absolute()
         self._manifest_bytes: bytes | None = None
 
@@ -35,6 +41,7 @@ class IndexBase:
         if current != self._manifest_bytes:
             folder = self._manifest_path.parent
             if Manifest.read(folder) != self._snapshot.manifest:
-                self._snapshot = Snapshot.open(folder)
+                latest = Snapshot.open(folder)
+                latest.cluster, self._snapshot = self._snapshot.cluster, latest
             self._manifest_bytes = current
         return self._snapshot

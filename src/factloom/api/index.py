@@ -1,6 +1,7 @@
 """An index on disk, and everything that can be asked of it."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import closing, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -22,9 +23,12 @@ if TYPE_CHECKING:
 Inputs = PathLike | Document | Iterable[PathLike | Document | Mapping[str, Any]]
 
 
-def open(path: PathLike) -> "Index":
-    """Opens an index that `build` or `factloom index` made."""
-    return Index(path)
+def open(path: PathLike, *, scheduler: str | None = None) -> "Index":
+    """Opens an index that `build` or `factloom index` made.
+
+    With the address of a Dask `scheduler`, its workers scan the segments.
+    """
+    return Index(path, scheduler)
 
 
 def build(
@@ -32,6 +36,7 @@ def build(
     inputs: Inputs,
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
     skip_bad: bool = False,
     text_field: str = "text",
     title_field: str = "title",
@@ -44,16 +49,20 @@ def build(
     Either all of the input is committed or none of it. `index.changes` says what was done.
     """
     from factloom.index.building import add_inputs
+    from factloom.index.cluster import Cluster
     from factloom.sources import inputs as sources
 
     if jobs is not None and jobs < 1:
         raise InputError(f"The number of jobs is {jobs}. Give 1 or more.")
     fields = FieldNames(text_field, title_field, url_field, id_field)
-    with sources.Inputs(
-        inputs, fields, lambda url, done, total: progress(f"Downloading {url}", done, total)
-    ) as opened:
-        changes = add_inputs(Path(path).expanduser(), opened, jobs, skip_bad, progress)
-    index = Index(path)
+    with (
+        sources.Inputs(
+            inputs, fields, lambda url, done, total: progress(f"Downloading {url}", done, total)
+        ) as opened,
+        closing(Cluster(scheduler)) if scheduler else nullcontext() as cluster,
+    ):
+        changes = add_inputs(Path(path).expanduser(), opened, jobs, skip_bad, progress, cluster)
+    index = Index(path, scheduler)
     index.changes = changes
     return index
 

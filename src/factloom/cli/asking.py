@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from cyclopts import Parameter
 
 import factloom
-from factloom.cli.options import Cutoff, IndexPath, ScopeOptions, named_files
+from factloom.cli.options import Cutoff, IndexPath, Scheduler, ScopeOptions, named_files
 from factloom.cli.output import OutputOptions
 from factloom.cli.terminal import counted, note, progress_bar
 from factloom.query.ranking import DEFAULT_RANK
@@ -39,6 +39,7 @@ def query(
     cutoff: Cutoff = "none",
     explain: Annotated[bool, Parameter(help="Show each clause's rows and time.")] = False,
     suggest: Annotated[bool, Parameter(help="Propose further patterns for the query.")] = False,
+    scheduler: Scheduler = None,
     options: QueryOptions | None = None,
     scope: ScopeOptions | None = None,
     output: OutputOptions | None = None,
@@ -48,7 +49,7 @@ def query(
     Example: factloom query wiki.idx '"$city is the capital of $country"'
     """
     options, scope = options or QueryOptions(), scope or ScopeOptions()
-    opened, output = factloom.open(index), output or OutputOptions()
+    opened, output = factloom.open(index, scheduler=scheduler), output or OutputOptions()
     given: dict[str, Any] = {
         "types": named_files("--type", options.type),
         "relations": named_files("--relation", options.relation),

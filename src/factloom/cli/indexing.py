@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from cyclopts import Parameter
 
 import factloom
-from factloom.cli.options import IndexPath
+from factloom.cli.options import IndexPath, Scheduler
 from factloom.cli.terminal import counted, listed, note, printable, progress_bar
 
 if TYPE_CHECKING:
@@ -34,6 +34,7 @@ def index(
     /,
     *,
     jobs: Annotated[int | None, Parameter(help="Cores to use. The default is all.")] = None,
+    scheduler: Scheduler = None,
     skip_bad: Annotated[bool, Parameter(help="Go on past bad input, and count it.")] = False,
     fields: FieldOptions | None = None,
 ) -> None:
@@ -52,6 +53,7 @@ def index(
             index,
             sources,
             jobs=jobs,
+            scheduler=scheduler,
             skip_bad=skip_bad,
             progress=progress,
             **asdict(fields or FieldOptions()),

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 import factloom
-from factloom.cli.options import Cutoff, IndexPath, ScopeOptions, named_files
+from factloom.cli.options import Cutoff, IndexPath, Scheduler, ScopeOptions, named_files
 from factloom.cli.output import OutputOptions
 from factloom.cli.pattern_table import print_patterns
 from factloom.cli.terminal import counted, note, progress_bar
@@ -60,13 +60,13 @@ class EngineOptions:
 
 
 def _open(
-    index: Path, options: EngineOptions | None
+    index: Path, options: EngineOptions | None, scheduler: str | None
 ) -> tuple[factloom.Index, factloom.Engine | None]:
     if options is None or options.engine is None:
-        return factloom.open(index), None
+        return factloom.open(index, scheduler=scheduler), None
     engine = factloom.Engine(options.engine, options.max_queries, options.max_documents)
     note(f"Searching {engine}")
-    return engine.open(index), engine
+    return factloom.open(engine.open(index).path, scheduler=scheduler), engine
 
 
 def learn(
@@ -80,6 +80,7 @@ def learn(
     save: Annotated[Path | None, Parameter(help="Write the relation to this .toml file.")] = None,
     cutoff: Cutoff = "auto",
     learning: LearningOptions | None = None,
+    scheduler: Scheduler = None,
     remote: EngineOptions | None = None,
     scope: ScopeOptions | None = None,
     output: OutputOptions | None = None,
@@ -95,7 +96,7 @@ def learn(
     )
     if save:
         _check_replaceable(save, seeds)
-    opened, engine = _open(index, remote)
+    opened, engine = _open(index, remote, scheduler)
     with progress_bar() as progress:
         relation = opened.learn(
             seeds,
@@ -146,6 +147,7 @@ def extract(
         Path | None, Parameter(name="--for", help="Fill in only this list of the first column.")
     ] = None,
     cutoff: Cutoff = "auto",
+    scheduler: Scheduler = None,
     remote: EngineOptions | None = None,
     scope: ScopeOptions | None = None,
     output: OutputOptions | None = None,
@@ -155,7 +157,7 @@ def extract(
     Example: factloom extract other.idx capital.toml
     """
     scope, output = scope or ScopeOptions(), output or OutputOptions()
-    opened, engine = _open(index, remote)
+    opened, engine = _open(index, remote, scheduler)
     with progress_bar() as progress:
         rows = opened.extract(
             relation,

@@ -10,6 +10,7 @@ from cyclopts import Parameter
 from factloom.errors import FactloomError
 
 IndexPath = Annotated[Path, Parameter(name="INDEX", help="The index's folder.")]
+Scheduler = Annotated[str | None, Parameter(help="A Dask scheduler's address, to use its workers.")]
 Cutoff = Annotated[str, Parameter(help="Which rows are kept: auto, gap, none or a least score.")]
 
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from factloom.arrays import Array, Groups, find, joined
 from factloom.errors import InputError
+from factloom.index.cluster import Cluster
 from factloom.index.damage import naming_damage
 from factloom.index.ingestion import SEGMENT_CHARACTERS, Outcome, Task, ingest
-from factloom.index.workers import available_cores, run_tasks
+from factloom.index.workers import Advance, available_cores, run_tasks
 from factloom.index.writer import Writer, writing
 from factloom.progress import Progress
 from factloom.sources.document import Batch
@@ -37,7 +38,12 @@ class Changes:
 
 @naming_damage
 def add_inputs(
-    folder: Path, inputs: Inputs, jobs: int | None, skip_bad: bool, progress: Progress
+    folder: Path,
+    inputs: Inputs,
+    jobs: int | None,
+    skip_bad: bool,
+    progress: Progress,
+    cluster: Cluster | None = None,
 ) -> Changes:
     with writing(folder) as writer:
         total, done = inputs.stored_bytes, 0
@@ -49,13 +55,18 @@ def add_inputs(
 
         advance(0)
         size = max(total or 0, inputs.text_bytes or 0) if total is not None else math.inf
-        jobs = 1 if size < _WORTH_A_PROCESS else jobs or available_cores()
+        jobs = jobs or (cluster.threads if cluster else available_cores())
+        jobs = 1 if size < _WORTH_A_PROCESS else jobs
         known = np.sort(_of_live(writer, "document.versions"))
         tasks = (
             Task(folder.resolve(), batches, known, skip_bad)
             for batches in _shares(inputs.batches(), inputs.text_bytes, jobs)
         )
-        outcomes = list(run_tasks(ingest, tasks, jobs, advance))
+        outcomes = list(
+            _on_cluster(cluster, tasks, advance)
+            if cluster
+            else run_tasks(ingest, tasks, jobs, advance)
+        )
         progress("Resolving names", 0, None)
         changes = _apply(writer, outcomes)
         if not writer.segments:
@@ -66,6 +77,18 @@ def add_inputs(
         if changes.added or changes.replaced or changes.removed:
             writer.commit()
         return changes
+
+
+def _on_cluster(cluster: Cluster, tasks: Iterable[Task], advance: Advance) -> Iterator[Outcome]:
+    for task, outcome in cluster.map(_ingest_silently, tasks):
+        advance(sum(batch.stored_bytes for batch in task.batches))
+        yield outcome
+
+
+def _ingest_silently(task: Task) -> Outcome:
+    if not task.folder.is_dir():
+        raise InputError(f"A worker cannot find {task.folder}. Index into a folder that all share.")
+    return ingest(task, lambda amount: None)
 
 
 def _shares(batches: Iterable[Batch], total: int | None, jobs: int) -> Iterator[list[Batch]]:

@@ -1,6 +1,6 @@
 """Turns analysed documents into the arrays of a segment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import orjson
@@ -22,8 +22,9 @@ _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 def encode(documents: Sequence[Document]) -> dict[str, Array]:
     analysis = Analysis(documents)
+    vocabulary = analysis.term_hashes, analysis.term_flags, analysis.term_strings
     return (
-        _word_arrays(analysis)
+        word_arrays(analysis.terms, analysis.layout.flags, *vocabulary, len(analysis.characters))
         | _sentence_arrays(analysis)
         | _mention_arrays(analysis)
         | _key_arrays(analysis)
@@ -31,12 +32,13 @@ def encode(documents: Sequence[Document]) -> dict[str, Array]:
     )
 
 
-def _word_arrays(analysis: Analysis) -> dict[str, Array]:
+def word_arrays(
+    terms: Array, cases: Array, hashes: Array, flags: Array, strings: Sequence[str], size: int
+) -> dict[str, Array]:
     """Term 0 is the empty position between sentences. Each word holds its term and its case."""
-    order = analysis.term_hashes.argsort()
-    size, terms = len(analysis.characters), analysis.terms
+    order = hashes.argsort()
     words, counts = np.empty_like(terms), np.zeros((len(order) + 1, 2), np.int32)
-    _count_words.sized(size)(terms, analysis.layout.flags, words, counts)
+    _count_words.sized(size)(terms, cases, words, counts)
     with_empty = offsets_of(counts[:, 0])
     offsets = np.maximum(with_empty - with_empty[1], 0)  # empty positions are not listed
     postings, by_term = np.empty(offsets[-1], np.int32), np.empty(len(words), np.int64)
@@ -45,12 +47,12 @@ def _word_arrays(analysis: Analysis) -> dict[str, Array]:
     )
     return {
         "words": words,
-        "term.sorted_hashes": analysis.term_hashes[order],
+        "term.sorted_hashes": hashes[order],
         "term.by_hash": (order + 1).astype(np.int32),
-        "term.hashes": np.append(0, analysis.term_hashes),
-        "term.flags": np.append(0, analysis.term_flags),
+        "term.hashes": np.append(0, hashes),
+        "term.flags": np.append(0, flags),
         "term.lower_counts": counts[:, 1],
-        **Strings.arrays("term.strings", ["", *analysis.term_strings]),
+        **Strings.arrays("term.strings", ["", *strings]),
         **ragged_arrays("postings", offsets, postings),
     }
 
@@ -130,12 +132,19 @@ def _mention_arrays(analysis: Analysis) -> dict[str, Array]:
         "part": analysis.parts,
         "pronoun": analysis.pronouns,
     }
-    for name, (starts, ends, keys) in layers.items():
-        arrays |= Layer.of(starts, ends, len(analysis.terms)).arrays(name)
-        offsets = offsets_of(np.bincount(keys, minlength=len(analysis.keys.kinds)))
-        arrays |= ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32))
-        arrays[f"{name}.keys"] = keys
+    for name, spans in layers.items():
+        arrays |= layer_arrays(name, spans, len(analysis.terms), len(analysis.keys.kinds))
     return arrays
+
+
+def layer_arrays(name: str, spans: Spans, positions: int, key_count: int) -> dict[str, Array]:
+    starts, ends, keys = spans
+    offsets = offsets_of(np.bincount(keys, minlength=key_count))
+    return {
+        **Layer.of(starts, ends, positions).arrays(name),
+        **ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32)),
+        f"{name}.keys": keys,
+    }
 
 
 def _key_arrays(analysis: Analysis) -> dict[str, Array]:
@@ -163,18 +172,21 @@ def _key_arrays(analysis: Analysis) -> dict[str, Array]:
 def _document_arrays(analysis: Analysis) -> dict[str, Array]:
     documents, offsets = analysis.documents, analysis.text_offsets
     records = list(map(_record, documents, analysis.renderings))
-    field_names = dict.fromkeys(name for document in documents for name in document.fields)
-    columns = {name: [d.fields.get(name, "") for d in documents] for name in field_names}
-    stored, record_offsets = code_points([*records, orjson.dumps(columns).decode()])
     return {
         **LongText.arrays("text", analysis.characters[: offsets[-1]]),
-        **LongText.arrays("records", stored),
+        **record_arrays(records, [document.fields for document in documents]),
         "document.text_offsets": offsets,
-        "document.record_offsets": record_offsets,
         "document.subject_keys": analysis.subject_keys.astype(np.int32),
         "document.redirect_keys": analysis.redirect_keys,
         "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),
     }
+
+
+def record_arrays(records: Sequence[str], fields: Sequence[Mapping[str, str]]) -> dict[str, Array]:
+    names = dict.fromkeys(name for own in fields for name in own)
+    columns = {name: [own.get(name, "") for own in fields] for name in names}
+    characters, offsets = code_points([*records, orjson.dumps(columns).decode()])
+    return {**LongText.arrays("records", characters), "document.record_offsets": offsets}
 
 
 def _record(document: Document, rendering: Rendering) -> str:

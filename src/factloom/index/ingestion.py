@@ -13,11 +13,13 @@ from factloom.errors import InputError
 from factloom.index.arrayfile import StoredFile, write_arrays
 from factloom.index.encoding import encode
 from factloom.index.manifest import new_file_name
+from factloom.index.receipts import finished_segment, receipt_path, write_receipt
 from factloom.index.workers import Advance
 from factloom.sources.document import Batch, Document, Skipped
 from factloom.text.tokens import string_hashes
 
 SEGMENT_CHARACTERS = 64_000_000  # a worker needs about twenty times this many bytes
+_WORTH_RESUMING = 16_000_000  # characters; a smaller segment is made again in a second or two
 _ERRORS_SHOWN = 5
 
 
@@ -128,7 +130,7 @@ class _Waiting:
 
     def write(self, folder: Path) -> StoredFile:
         documents = self.documents
-        arrays = encode(documents) | {
+        identities = {
             "document.ids": np.concatenate(self.ids),
             "document.versions": np.concatenate(self.versions),
             "document.files": string_hashes([document.file for document in documents]),
@@ -136,4 +138,11 @@ class _Waiting:
                 [bool(d.file and not (d.url or d.id)) for d in documents]
             ),
         }
-        return write_arrays(folder / new_file_name("segment"), arrays)
+        positions = np.array([document.position for document in documents])
+        receipt = receipt_path(folder, [*identities.values(), positions])
+        if finished := finished_segment(receipt):
+            return finished
+        stored = write_arrays(folder / new_file_name("segment"), encode(documents) | identities)
+        if self.characters >= _WORTH_RESUMING:
+            write_receipt(receipt, stored)
+        return stored

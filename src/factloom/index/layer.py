@@ -8,8 +8,9 @@ import numpy as np
 
 from factloom.arrays import Array, offsets_of
 
-_ALL_BITS = np.uint64(2**64 - 1)
-_UP_TO_BIT = _ALL_BITS >> np.arange(63, -1, -1).astype(np.uint64)
+_FIRST_BIT = np.uint64(1)
+_UP_TO_BIT = np.uint64(2**64 - 1) >> np.arange(63, -1, -1).astype(np.uint64)
+_AT_BIT = _FIRST_BIT << np.arange(64).astype(np.uint64)
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Layer:
         is_start = np.zeros(-(-positions // 64) * 64, bool)
         is_start[starts] = True
         bits = np.packbits(is_start, bitorder="little").view("<u8")
-        last_before = offsets_of(np.bitwise_count(bits))[:-1] - 1
+        last_before = offsets_of(np.bitwise_count(bits))[:-1].astype(np.int32) - 1
         return cls(starts.astype(np.int32), ends.astype(np.int32), bits, last_before)
 
     @classmethod
@@ -39,18 +40,19 @@ class Layer:
 
     def last_up_to(self, positions: Array) -> Array:
         """The last span that starts at or before each position, or -1."""
+        positions = positions.astype(np.int64, copy=False)
         blocks = positions >> 6
-        within = np.bitwise_count(self.start_bits[blocks] & _UP_TO_BIT[positions & 63])
-        return self.last_before[blocks] + within
+        within = np.bitwise_count(self.start_bits.take(blocks) & _UP_TO_BIT.take(positions & 63))
+        return np.add(self.last_before.take(blocks), within, dtype=np.int64)
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions start a span, and those spans."""
-        spans = self.last_up_to(positions)
-        found = (self.starts[spans] == positions).nonzero()[0] if len(self) else spans[:0]
-        return found, spans[found]
+        bits = self.start_bits.take(positions >> 6) & _AT_BIT.take(positions & 63)
+        found = (bits != 0).nonzero()[0]
+        return found, self.last_up_to(positions.take(found)) if len(found) else found
 
     def ending_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions come right after a span, and those spans."""
         spans = self.last_up_to(positions - 1)
-        found = (self.ends[spans] == positions).nonzero()[0] if len(self) else spans[:0]
+        found = (self.ends.take(spans) == positions).nonzero()[0] if len(self) else spans[:0]
         return found, spans[found]

@@ -18,7 +18,7 @@ MANIFEST = "factloom.json"
 LOCK = "factloom.lock"
 # Marks a first build, so that its remains differ from an index that has lost its manifest.
 FIRST_BUILD = f".{MANIFEST}.first.partial"
-_OWN_FILE = re.compile(r"[0-9a-f]{32}\.(segment|catalogue)|\.factloom\.json\.\w+\.partial")
+_OWN_FILE = re.compile(r"[0-9a-f]{32}\.(segment|catalogue|receipt)|\.factloom\.json\.\w+\.partial")
 
 
 def new_file_name(kind: str) -> str:

@@ -75,10 +75,10 @@ class Segment:
         return lookup(self.arrays["term.sorted_hashes"], self.arrays["term.by_hash"], hashes, -1)
 
     def terms_at(self, positions: Array) -> Array:
-        return self.words[positions] >> 2
+        return self.words.take(positions) >> 2
 
     def flags_at(self, positions: Array) -> Array:
-        return self.term_flags[self.terms_at(positions)]
+        return self.term_flags.take(self.terms_at(positions))
 
     def documents_at(self, positions: Array) -> Array:
         return self.sentence_documents[self.sentences.last_up_to(positions)]

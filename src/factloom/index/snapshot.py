@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from pathlib import Path
 from threading import Lock
-from typing import Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from factloom.arrays import offsets_of
 from factloom.errors import IndexFileError
@@ -13,11 +13,16 @@ from factloom.index.damage import naming_damage, watch
 from factloom.index.manifest import Manifest
 from factloom.index.segment import Segment
 
+if TYPE_CHECKING:
+    from factloom.index.cluster import Cluster
+
 T = TypeVar("T")
 _CACHED_ITEMS = 32
 
 
 class Snapshot:
+    cluster: "Cluster | None" = None  # where its scans run, if not in this process
+
     @naming_damage
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder.absolute(), manifest

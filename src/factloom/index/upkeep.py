@@ -93,7 +93,7 @@ def remove(folder: Path, sources: Sequence[str]) -> int:
                 f"{folder} holds no document from {unmatched[0]}, so nothing was removed. "
                 "Name a document's URL, or a file or folder that was indexed."
             )
-        writer.commit()
+        writer.commit(purge=True)
         return removed
 
 

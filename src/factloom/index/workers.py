@@ -20,6 +20,10 @@ _POLL_SECONDS = 0.1
 _progress_queue: Any = None  # set in worker processes
 
 
+class WorkerLostError(FactloomError):
+    """The work was sound, and a new run can resume it."""
+
+
 def available_cores() -> int:
     from loky import cpu_count
 
@@ -61,7 +65,7 @@ def _in_processes(
             while running and running[0].done():
                 yield running.popleft().result()
     except BrokenProcessPool as error:
-        raise FactloomError(
+        raise WorkerLostError(
             "A worker process was killed, perhaps for lack of memory. Try again with fewer --jobs."
         ) from error
     finally:

@@ -18,8 +18,11 @@ from factloom.index.manifest import (
     is_own_file,
     new_file_name,
 )
+from factloom.index.merging import Merger, merge_plan
+from factloom.index.receipts import resumable_files
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.index.workers import WorkerLostError
 
 
 class Writer:
@@ -43,16 +46,37 @@ class Writer:
         self.segments.append(segment)
         self.live.append(segment.document_ids >= 0)
 
-    def commit(self) -> None:
-        kept = [number for number, is_live in enumerate(self.live) if is_live.any()]
-        arrays = catalogue_arrays([self.segments[n] for n in kept], [self.live[n] for n in kept])
+    def commit(self, *, purge: bool = False) -> None:
+        """With `purge`, nothing of a dead document stays on disk."""
+        self._drop_dead_segments()
+        while groups := merge_plan(self.segments, self.live, purge):
+            for group in groups:
+                self._merge(group)
+            self._drop_dead_segments()
+        arrays = catalogue_arrays(self.segments, self.live)
         catalogue = write_arrays(self.folder / new_file_name("catalogue"), arrays)
-        Manifest(tuple(self.files[number] for number in kept), catalogue).write(self.folder)
+        Manifest(tuple(self.files), catalogue).write(self.folder)
+
+    def _merge(self, group: list[int]) -> None:
+        for number in group:  # damage must not get a fresh checksum
+            verify(self.folder, self.files[number])
+        merger = Merger([self.segments[n] for n in group], [self.live[n] for n in group])
+        self.add(write_arrays(self.folder / new_file_name("segment"), merger.arrays()))
+        for number in group:
+            self.live[number][:] = False
+
+    def _drop_dead_segments(self) -> None:
+        kept = [number for number, is_live in enumerate(self.live) if is_live.any()]
+        self.files, self.live = [self.files[n] for n in kept], [self.live[n] for n in kept]
+        self.segments = [self.segments[n] for n in kept]
 
 
 @contextmanager
 def writing(folder: Path) -> Iterator[Writer]:
-    """Whatever happens inside, the folder is left holding exactly its last commit."""
+    """Whatever happens inside, the folder opens with exactly its last commit.
+
+    Only an interruption leaves anything else in it: the finished segments, for the next run.
+    """
     is_new = not folder.exists()
     if (folder / MANIFEST).exists():
         Manifest.read(folder)  # no lock file is left in a folder that only looks like an index
@@ -70,17 +94,20 @@ def writing(folder: Path) -> Iterator[Writer]:
             f"{folder} is being written by another process. Wait for it to finish."
         ) from None
     try:
-        writer = Writer(folder)
+        writer, may_resume = Writer(folder), False
         try:
-            _remove_uncommitted(folder)
+            _remove_uncommitted(folder, may_resume=True)
             if not (folder / MANIFEST).exists():
                 (folder / FIRST_BUILD).touch()
             yield writer
+        except (KeyboardInterrupt, WorkerLostError):
+            may_resume = True
+            raise
         finally:
             try:
-                _remove_uncommitted(folder)
+                _remove_uncommitted(folder, may_resume)
             except KeyboardInterrupt:  # Ctrl-C came during the cleaning itself
-                _remove_uncommitted(folder)
+                _remove_uncommitted(folder, may_resume)
                 raise
     finally:
         lock.release()
@@ -100,10 +127,12 @@ def _is_unused(folder: Path) -> bool:
     return not names or (FIRST_BUILD in names and all(map(is_own_file, names)))
 
 
-def _remove_uncommitted(folder: Path) -> None:
+def _remove_uncommitted(folder: Path, may_resume: bool) -> None:
     files = Manifest.read(folder).files if (folder / MANIFEST).exists() else ()
-    committed = {stored.name for stored in files}
+    kept = {stored.name for stored in files}
+    if may_resume and (finished := resumable_files(folder)):
+        kept |= {*finished, FIRST_BUILD}
     for path in sorted(folder.iterdir(), key=lambda path: path.name == FIRST_BUILD):
-        if is_own_file(path.name) and path.name not in committed:
+        if is_own_file(path.name) and path.name not in kept:
             with suppress(PermissionError):  # Windows keeps a mapped file; a later run removes it
                 path.unlink()

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations, pairwise, permutations
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from factloom.arrays import Array, mixed, ranges
+from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Bindable
@@ -69,13 +70,18 @@ def find_occurrences(
     snapshot: Snapshot, columns: Sequence[Range], scope: Scope
 ) -> list[Occurrences]:
     narrowest = min(columns, key=lambda column: (column.frequency, column.domain.size))
-    found = []
-    for segment in snapshot.segments:
-        sentences = _sentences_of(segment, narrowest)
-        if (admitted := scope.admits(snapshot, segment, sentences)) is not None:
-            sentences = sentences[admitted]
-        spans = [_spans_in(segment, column, sentences) for column in columns]
-        found += [_arrange(segment, columns, spans, each) for each in arrangements(len(columns))]
+    scan = partial(_occurrences_in, snapshot, columns, narrowest, scope)
+    return [each for found in map_segments(snapshot, scan) for each in found]
+
+
+def _occurrences_in(
+    snapshot: Snapshot, columns: Sequence[Range], narrowest: Range, scope: Scope, segment: Segment
+) -> list[Occurrences]:
+    sentences = _sentences_of(segment, narrowest)
+    if (admitted := scope.admits(snapshot, segment, sentences)) is not None:
+        sentences = sentences[admitted]
+    spans = [_spans_in(segment, column, sentences) for column in columns]
+    found = [_arrange(segment, columns, spans, each) for each in arrangements(len(columns))]
     return [occurrences for occurrences in found if len(occurrences)]
 
 

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Bindable:
     members_before: Array | None = None
 
     def values(self, spans: Array) -> Array:
-        return self.value_of_key[self.keys[spans]]
+        return self.value_of_key.take(self.keys.take(spans))
 
 
 @dataclass(frozen=True)
@@ -45,10 +46,21 @@ class SegmentView:
 
 class Domain(ABC):
     binds_in_dates = False
+    # How a worker gets its own copy, so that no table of all entities travels.
+    recipe: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
 
     def __init__(self, snapshot: Snapshot, size: int) -> None:
         self.snapshot, self.size = snapshot, size
         self.view = cache(self._view)
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return self.recipe or super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "view"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, view=cache(self._view))
 
     @abstractmethod
     def _view(self, segment: Segment) -> SegmentView: ...
@@ -131,7 +143,9 @@ BUILT_IN_TYPES = ("name", "number", "year", "date")
 
 def stored_domain(snapshot: Snapshot, type_name: str = "") -> Domain | None:
     """Every entity, a built-in type, or a label that the documents carry. None if unknown."""
-    return snapshot.cached(("type", type_name), lambda: _stored_domain(snapshot, type_name))
+    if domain := snapshot.cached(("type", type_name), lambda: _stored_domain(snapshot, type_name)):
+        domain.recipe = stored_domain, (snapshot, type_name)
+    return domain
 
 
 def any_entity(snapshot: Snapshot) -> Domain:

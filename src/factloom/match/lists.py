@@ -43,7 +43,7 @@ class ListDomain(Domain):
         for entry in sorted(entries, key=lambda entry: (entry[0].casefold(), entry)):
             merged.setdefault(entry[0], []).extend(entry)
         super().__init__(snapshot, len(merged))
-        self._shown = list(merged)
+        self._shown, self.recipe = list(merged), (list_domain, (snapshot, entries))
         # First spellings come first, so that they win over another entry's alias.
         aliases = [(value, s) for value, own in enumerate(merged.values()) for s in own[1:]]
         self._spellings = [*merged, *(spelling for _, spelling in aliases)]

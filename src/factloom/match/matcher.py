@@ -1,6 +1,8 @@
 """Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
@@ -9,6 +11,7 @@ import numpy as np
 
 from factloom.arrays import NONE, Array, joined
 from factloom.errors import QueryError
+from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import any_entity
@@ -65,6 +68,12 @@ class Budget:
         if self._matches_left < 0:
             raise _too_broad(pattern)
 
+    def absorb(self, before: Self, after: Self, pattern: Pattern) -> None:
+        """Takes on what a copy spent on one segment, perhaps on another machine."""
+        self._steps_left -= before._steps_left - after._steps_left
+        self.spend(0, pattern)
+        self.keep(before._matches_left - after._matches_left, pattern)
+
     def spend(self, steps: int, pattern: Pattern) -> None:
         self._steps_left -= steps
         if self._steps_left < 0 or steps > _MOST_PARTIAL_MATCHES:
@@ -114,13 +123,21 @@ class Matcher:
 
     def run(self, budget: Budget | None = None) -> Hits:
         budget, parts = budget or Budget(self._snapshot), []
-        for segment, base in zip(
-            self._snapshot.segments, self._snapshot.bases.tolist(), strict=False
+        for found, before, after in map_segments(
+            self._snapshot, functools.partial(self._scan, budget)
         ):
-            for hits in self._in_segment(segment, base, budget):
-                parts.append(hits)
-                budget.keep(len(hits), self._pattern)
+            budget.absorb(before, after, self._pattern)
+            parts += found
         return Hits.join(parts, self._pattern)
+
+    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Hits], Budget, Budget]:
+        """One segment's hits, with the budget before and after them."""
+        parts, left = [], copy(budget)
+        base = int(self._snapshot.bases[self._snapshot.segments.index(segment)])
+        for hits in self._in_segment(segment, base, left):
+            parts.append(hits)
+            left.keep(len(hits), self._pattern)
+        return parts, copy(budget), left
 
     def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
@@ -162,6 +179,8 @@ class Matcher:
         if isinstance(anchor, Slot):
             columns, slots = list(anchor.anywhere(segment)[1:]), [anchor]
         else:
+            if stop - first == 1:  # in the order of the text, gathers read memory in sequence
+                positions = np.sort(positions)
             columns = [positions.astype(np.int64), positions + np.int64(stop - first)]
         holds = [phrase.documents(segment, budget) for phrase in self._within]
         for at in range(0, len(columns[LEFT]), _CHUNK):

@@ -21,7 +21,9 @@ class Partial:
 
     def _keep(self, matches: Array, rightward: bool, edges: Array) -> None:
         moved = RIGHT if rightward else LEFT
-        self.columns = [edges if n == moved else c[matches] for n, c in enumerate(self.columns)]
+        self.columns = [
+            edges if n == moved else c.take(matches) for n, c in enumerate(self.columns)
+        ]
 
     def _edges(self, rightward: bool) -> Array:
         return self.columns[RIGHT if rightward else LEFT].astype(np.int64, copy=False)
@@ -39,7 +41,7 @@ class Partial:
 
     def take_wildcard(self, rightward: bool) -> None:
         edges, layer = self._edges(rightward), self.segment.mentions
-        words = self.segment.words[edges if rightward else edges - 1].nonzero()[0]
+        words = (self.segment.words.take(edges if rightward else edges - 1) != 0).nonzero()[0]
         matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
         far_edges = (layer.ends if rightward else layer.starts)[spans]
         is_long = abs(far_edges - edges[matches]) > 1

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +18,9 @@ class Range:
 
     domain: Domain
     allowed: Array | None = None  # sorted
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Range, (self.domain, self.allowed)  # without its tables
 
     @cached_property
     def _is_allowed(self) -> Array:
@@ -102,7 +105,7 @@ class Slot:
                 matches = np.concatenate([matches, matches[touched]])
                 members = np.concatenate([spans, others])
                 spans = np.concatenate([spans, spans[touched]])
-        values = bindable.values(members)
+        values, is_own = bindable.values(members), members is spans
         kept, layer = self.range.admits(values).nonzero()[0], bindable.layer
         if len(kept) < len(values):
             matches, spans, members, values = (
@@ -111,7 +114,9 @@ class Slot:
                 members[kept],
                 values[kept],
             )
-        return Bound(matches, layer.starts[spans], layer.ends[spans], values, layer.starts[members])
+        lefts = layer.starts.take(spans)
+        starts = lefts if is_own else layer.starts.take(members)
+        return Bound(matches, lefts, layer.ends.take(spans), values, starts)
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:
@@ -121,7 +126,7 @@ def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Ar
         return spans[:0], spans[:0]
     if not rightward:
         ahead, behind = behind, ahead
-    ends = ahead[spans].nonzero()[0]
+    ends = (ahead.take(spans) != 0).nonzero()[0]
     ends = ends[behind[spans[ends]] == 0]
     if not len(ends):
         return ends, ends

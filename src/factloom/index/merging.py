@@ -1,0 +1,193 @@
+"""Rewrites segments as one, with no trace of their dead documents and no new analysis."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import orjson
+
+from factloom.arrays import Array, distinct, numbered, offsets_of, ranges
+from factloom.index.encoding import layer_arrays, record_arrays, word_arrays
+from factloom.index.layer import Layer
+from factloom.index.segment import Segment
+from factloom.index.strings import LongText, Strings
+from factloom.mentions.analysis import Spans
+from factloom.text.characters import code_points
+from factloom.text.sentences import PADDING
+
+_FAN_IN = 8  # segments of like size that merge, so a document is rewritten only a few times
+_SMALL = 1_500_000  # positions; _FAN_IN of these make about one full segment
+_MOST_DEAD = 0.25  # of a segment's text
+_LAYERS = ("mention", "part", "pronoun")
+
+
+def merge_plan(segments: Sequence[Segment], live: Sequence[Array], purge: bool) -> list[list[int]]:
+    """The groups of segments to rewrite. With `purge`, no dead document may stay."""
+    tiers: dict[int, list[int]] = {}
+    groups, wasteful = [], []
+    for number, (segment, is_live) in enumerate(zip(segments, live, strict=True)):
+        lengths = np.diff(segment.text_offsets)
+        dead_share = lengths[~is_live].sum() / lengths.sum()
+        if dead_share > (0 if purge else _MOST_DEAD):
+            wasteful.append(number)
+        if (size := len(segment.words) * (1 - dead_share)) < _SMALL:
+            tier = tiers.setdefault(int(np.emath.logn(_FAN_IN, _SMALL / max(size, 1))), [])
+            tier.append(number)
+            if len(tier) == _FAN_IN:
+                groups.append(tier[:])
+                tier.clear()
+    return groups + [[n] for n in wasteful if not any(n in group for group in groups)]
+
+
+class _Kept:
+    """Which items of one sort survive from each segment. They are renumbered end to end."""
+
+    def __init__(self, segments: Sequence[Segment], items: Sequence[Array]) -> None:
+        self._segments, self.items = segments, [distinct(own[own >= 0]) for own in items]
+        self._firsts = offsets_of([len(own) for own in self.items])
+
+    def __len__(self) -> int:
+        return int(self._firsts[-1])
+
+    def each(self, name: str) -> list[Array]:
+        return [s.arrays[name][own] for s, own in zip(self._segments, self.items, strict=True)]
+
+    def columns(self, *names: str) -> dict[str, Array]:
+        return {name: np.concatenate(self.each(name)) for name in names}
+
+    def strings(self, name: str) -> list[str]:
+        stored = (Strings(segment.arrays, name) for segment in self._segments)
+        return [s[n] for s, own in zip(stored, self.items, strict=True) for n in own.tolist()]
+
+    def renumbered(self, references: Sequence[Array]) -> Array:
+        """The new numbers of each segment's references to these items; -1 stays."""
+        parts = zip(references, self.items, self._firsts, strict=False)
+        return np.concatenate(
+            [np.where(old >= 0, own.searchsorted(old) + first, -1) for old, own, first in parts]
+        ).astype(np.int32)
+
+
+def _united(*references: Sequence[Array]) -> list[Array]:
+    return [np.concatenate(own) for own in zip(*references, strict=True)]
+
+
+class Merger:
+    def __init__(self, segments: Sequence[Segment], live: Sequence[Array]) -> None:
+        self._segments = segments
+
+        def kept(owners: Sequence[Array]) -> _Kept:
+            alive = [is_live[own].nonzero()[0] for is_live, own in zip(live, owners, strict=True)]
+            return _Kept(segments, alive)
+
+        self._documents = _Kept(segments, [is_live.nonzero()[0] for is_live in live])
+        self._sentences = kept([s.sentence_documents for s in segments])
+        self._cells = kept([s.sentence_documents[s.arrays["cell.sentences"]] for s in segments])
+        self._labelled = kept([s.arrays["labelled.documents"] for s in segments])
+        self._spans = {
+            name: kept([s.documents_at(s.arrays[f"{name}.starts"]) for s in segments])
+            for name in _LAYERS
+        }
+        used = _united(
+            *(self._spans[name].each(f"{name}.keys") for name in _LAYERS),
+            *map(self._documents.each, ("document.subject_keys", "document.redirect_keys")),
+        )
+        self._keys = _Kept(segments, _united(used, _Kept(segments, used).each("key.referents")))
+
+        starts, ends = self._sentences.columns("sentence.starts", "sentence.ends").values()
+        offsets = offsets_of(ends - starts + 1)
+        self._starts, self._lengths = offsets[:-1] + PADDING + 1, ends - starts
+        self._shifts, self._positions = self._starts - starts, int(offsets[-1]) + 2 * PADDING
+
+    def arrays(self) -> dict[str, Array]:
+        return self._words() | self._mentions() | self._key_arrays() | self._texts()
+
+    def _words(self) -> dict[str, Array]:
+        segments = self._segments
+        words = list(map(Segment.words_of_sentences, segments, self._sentences.items))
+        # Term 0, the empty position, becomes -1 here and is left out.
+        terms, first_terms = (
+            [np.where(own > 0, own, -1) for own in references]
+            for references in ([own >> 2 for own in words], self._keys.each("key.first_terms"))
+        )
+        kept = _Kept(segments, _united(terms, first_terms))
+        hashes, flags = kept.columns("term.hashes", "term.flags").values()
+        numbers, examples = numbered(hashes)
+        numbers, strings = np.append(numbers, -1).astype(np.int32), kept.strings("term.strings")
+        term_at, case_at = np.full(self._positions, -1, np.int32), np.zeros(self._positions, int)
+        positions = ranges(self._starts, self._lengths)[1]
+        term_at[positions] = numbers[kept.renumbered(terms)]
+        case_at[positions] = np.concatenate(words)
+        spellings = [strings[example] for example in examples.tolist()]
+        return word_arrays(
+            term_at, case_at, hashes[examples], flags[examples], spellings, self._positions
+        ) | {"key.first_terms": numbers[kept.renumbered(first_terms)] + 1}
+
+    def _mentions(self) -> dict[str, Array]:
+        arrays = self._spans["mention"].columns("mention.members_after", "mention.members_before")
+        for name, spans in self._spans.items():
+            old = zip(self._segments, spans.each(f"{name}.starts"), strict=True)
+            sentences = self._sentences.renumbered([s.sentences.last_up_to(at) for s, at in old])
+            starts, ends = spans.columns(f"{name}.starts", f"{name}.ends").values()
+            keys, shifts = (
+                self._keys.renumbered(spans.each(f"{name}.keys")),
+                self._shifts[sentences],
+            )
+            moved = Spans(starts + shifts, ends + shifts, keys)
+            arrays |= layer_arrays(name, moved, self._positions, len(self._keys))
+        return arrays | self._spans["part"].columns("part.cuts")
+
+    def _key_arrays(self) -> dict[str, Array]:
+        keys, labelled = self._keys, self._labelled
+        strings = _Kept(self._segments, _united(*map(keys.each, ("key.surfaces", "key.targets"))))
+        labels = _Kept(self._segments, labelled.each("labelled.labels"))
+        label_numbers: dict[str, int] = {}
+        names = labels.strings("label.strings")
+        merged = np.array(
+            [label_numbers.setdefault(n, len(label_numbers)) for n in names], np.int32
+        )
+        hashes = labels.columns("label.hashes")["label.hashes"]
+        references = {
+            "key.surfaces": (keys, strings),
+            "key.targets": (keys, strings),
+            "key.referents": (keys, keys),
+            "labelled.documents": (labelled, self._documents),
+            "labelled.keys": (labelled, keys),
+            "document.subject_keys": (self._documents, keys),
+            "document.redirect_keys": (self._documents, keys),
+        }
+        return {
+            **{name: to.renumbered(of.each(name)) for name, (of, to) in references.items()},
+            **keys.columns("key.kinds"),
+            **strings.columns("string.exact_hashes", "string.name_hashes"),
+            **strings.columns("string.is_shouted", "string.has_article"),
+            **Strings.arrays("string", strings.strings("string")),
+            "labelled.labels": merged[labels.renumbered(labelled.each("labelled.labels"))],
+            "label.hashes": hashes[numbered(merged)[1]],
+            **Strings.arrays("label.strings", list(label_numbers)),
+        }
+
+    def _texts(self) -> dict[str, Array]:
+        documents, sentences = self._documents, self._sentences
+        owned = zip(self._segments, documents.items, strict=True)
+        places = [(segment, number) for segment, own in owned for number in own.tolist()]
+        characters, offsets = code_points([s.document_text(number) for s, number in places])
+        records = [segment.record(number) for segment, number in places]
+        owners = documents.renumbered(sentences.each("sentence.documents"))
+        shifts = (offsets[:-1] - np.concatenate(documents.each("document.text_offsets")))[owners]
+        bounds = sentences.columns("sentence.text_starts", "sentence.text_ends")
+        layer = Layer.of(self._starts, self._starts + self._lengths, self._positions)
+        return {
+            **layer.arrays("sentence"),
+            **{name: (old + shifts).astype(np.int32) for name, old in bounds.items()},
+            **sentences.columns("sentence.is_cell", "sentence.hashes"),
+            "sentence.documents": owners,
+            "cell.sentences": sentences.renumbered(self._cells.each("cell.sentences")),
+            **self._cells.columns("cell.tables", "cell.rows", "cell.columns"),
+            **LongText.arrays("text", characters[: offsets[-1]]),
+            **record_arrays(
+                [orjson.dumps(tuple(record)).decode() for record in records],
+                [record.fields for record in records],
+            ),
+            "document.text_offsets": offsets,
+            **documents.columns("document.ids", "document.versions", "document.files"),
+            **documents.columns("document.is_positional", "document.table_counts"),
+        }
