@@ -89,7 +89,7 @@ class Analysis:
         self.terms = np.append(term_of_form, np.int32(-1))[self.layout.forms]
 
         self.sentence_offsets = self.layout.starts[self.layout.sentence_starts]
-        first_sentences = self.sentence_offsets.searchsorted(self.text_offsets)
+        first_sentences = self.sentence_offsets.searchsorted(self.text_offsets.astype(np.int32))
         self.sentence_documents = np.arange(count, dtype=np.int32).repeat(np.diff(first_sentences))
         last_position = self.layout.sentence_ends[-1:] if first_title else [1]
         self._bounds = np.append(self.layout.sentence_starts, last_position)[first_sentences]

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -20,11 +21,19 @@ _DATE_PARTS = re.compile(r"\d+|[^\W\d_]{3,}")
 
 def name_hashes(names: Sequence[str]) -> Array:
     """Equal for names that differ only in case, accents, spacing, punctuation or a leading The."""
-    if not names:
-        return np.empty(0, np.int64)
+    # Joined apart, most names make a string of one byte a character, which is quick to search.
+    is_ascii = np.fromiter(map(str.isascii, names), bool, len(names))
+    hashes = np.empty(len(names), np.int64)
+    for chosen in (is_ascii, ~is_ascii):
+        if chosen.any():
+            hashes[chosen] = _joint_name_hashes(list(compress(names, chosen.tolist())))
+    return hashes
+
+
+def _joint_name_hashes(names: Sequence[str]) -> Array:
     lines = "\n" + "\n".join(names)
     if lines.count("\n") != len(names):
-        return name_hashes([name.replace("\n", " ") for name in names])
+        return _joint_name_hashes([name.replace("\n", " ") for name in names])
     lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
     for article in ("\nThe ", "\nthe ", "\nTHE "):
         lines = lines.replace(article, "\n")
