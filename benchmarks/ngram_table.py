@@ -1,7 +1,8 @@
 """The peer for queries: a DuckDB table of 7-grams, sorted by the bigram in columns 1 and 2.
 
 As in TextJoiner, a mention is one token. Words are positive, entities negative, and 0 parts
-sentences. Column 0 lets a pattern open with a variable and still use the order.
+sentences. Column 0 lets a pattern open with a variable and still use the order. Row groups keep
+their default size, as smaller ones make every query slower.
 """
 
 from pathlib import Path
@@ -15,7 +16,6 @@ from factloom.arrays import Array, numbered, offsets_of, ranges
 from factloom.index.snapshot import Snapshot
 
 WIDTH = 7
-_ROW_GROUP = 16_384  # small groups let DuckDB skip more of the sorted table
 _LONGEST_DRAWN = 6
 
 
@@ -88,7 +88,7 @@ def _create(path: Path, snapshot: Snapshot) -> None:
     }
     with duckdb.connect(config={"threads": 1}) as database:
         quoted = str(partial).replace("'", "''")
-        database.execute(f"ATTACH '{quoted}' AS stored (ROW_GROUP_SIZE {_ROW_GROUP})")
+        database.execute(f"ATTACH '{quoted}' AS stored")
         for name, columns in tables.items():
             database.register("source", pa.table(columns))
             database.execute(f"CREATE TABLE stored.{name} AS FROM source")

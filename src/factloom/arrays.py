@@ -63,8 +63,9 @@ def lookup(ordered: Array, values: Array, wanted: Array, missing: Array | float)
     """Reads a mapping that is held as sorted keys beside their values."""
     if not len(ordered):
         return np.full(len(wanted), missing)
-    places = find(ordered, wanted)
-    return np.where(places >= 0, values[places], missing)
+    places = ordered.searchsorted(wanted)
+    is_found = ordered.take(places, mode="clip") == wanted
+    return np.where(is_found, values.take(places, axis=0, mode="clip"), missing)
 
 
 def packed(columns: Sequence[Array]) -> Array:

@@ -56,4 +56,5 @@ def _compiled(loop: Callable[..., Any]) -> Any:
 
     while _unregistered_helpers:
         register_jitable(_nrt=False, forceinline=True)(_unregistered_helpers.pop())
-    return njit(cache=True, nogil=True, _nrt=False, no_cfunc_wrapper=True)(loop)
+    untyped_options: dict[str, Any] = {"_nrt": False, "no_cfunc_wrapper": True}
+    return njit(cache=True, nogil=True, **untyped_options)(loop)

@@ -14,6 +14,7 @@ from factloom.errors import QueryError
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.match.budget import Budget
 from factloom.match.domains import any_entity
 from factloom.match.lists import list_domain
 from factloom.match.partial import LEFT, Partial
@@ -23,10 +24,8 @@ from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hashes
 
-MOST_MATCHES = 20_000_000
 _CHUNK = 200_000  # partial matches extended at a time, which bounds memory
-_MOST_PARTIAL_MATCHES = 8_000_000  # at once
-_STEPS_A_TOKEN, _LEAST_STEPS = 2, 50_000_000  # the work that one query may do
+_FEW_PLACES = 100  # checking this many costs less than looking for a better start
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
 _Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
@@ -53,31 +52,6 @@ class Hits:
             joined([part.positions for part in parts]),
             joined([part.sentence_hashes for part in parts]),
         )
-
-
-class Budget:
-    """Counts a query's work, so that a hopeless one is refused within seconds."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
-        self._matches_left = MOST_MATCHES
-
-    def keep(self, matches: int, pattern: Pattern) -> None:
-        """Every clause's matches stay in memory, for evidence, so they share one limit."""
-        self._matches_left -= matches
-        if self._matches_left < 0:
-            raise _too_broad(pattern)
-
-    def absorb(self, before: Self, after: Self, pattern: Pattern) -> None:
-        """Takes on what a copy spent on one segment, perhaps on another machine."""
-        self._steps_left -= before._steps_left - after._steps_left
-        self.spend(0, pattern)
-        self.keep(before._matches_left - after._matches_left, pattern)
-
-    def spend(self, steps: int, pattern: Pattern) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0 or steps > _MOST_PARTIAL_MATCHES:
-            raise _too_broad(pattern)
 
 
 class Matcher:
@@ -152,7 +126,14 @@ class Matcher:
             return 0, 0, 0, NONE
         share, steps = len(segment.words) / self._snapshot.bases[-1], self._steps
         best: tuple[float, int, int, Array] = (np.inf, 0, 0, NONE)
-        for place, step in enumerate(steps):
+        offsets = segment.postings.offsets.data
+        counts = [offsets[terms[s] + 1] - offsets[terms[s]] if type(s) is int else 0 for s in steps]
+        # Rare words first: a bigram of common words takes the longest search, and seldom wins.
+        rarity = [min(filter(None, counts[at : at + 2]), default=0) for at in range(len(steps))]
+        for place in sorted(range(len(steps)), key=rarity.__getitem__):
+            if best[0] <= _FEW_PLACES:
+                break
+            step = steps[place]
             following = steps[place + 1] if place + 1 < len(steps) else None
             if isinstance(step, Slot):
                 frequency = min(step.range.frequency * share, len(segment.words))
@@ -251,10 +232,3 @@ def _entity_range(snapshot: Snapshot, name: str) -> Range:
     if not phrase.frequency:
         raise QueryError(f"[{name}] is not in the index.{snapshot.catalogue.suggestion(name)}")
     return phrase
-
-
-def _too_broad(pattern: Pattern) -> QueryError:
-    return QueryError(
-        f"{pattern} matches in too many ways to list. Add a rarer word, use fewer gaps, "
-        "or join it to a narrower clause."
-    )

@@ -110,6 +110,8 @@ class _Matches:
     def _next_place_of(self, word: Word, places: Array) -> Array:
         term, words = self._segment.terms(string_hashes([word.term])), self._segment.words
         moved, elsewhere = places.copy(), (words[places] >> 2 != term).nonzero()[0]
+        if not len(elsewhere):
+            return places
         ahead = places[elsewhere, None] + np.arange(GAP_WORDS + 1)
         moved[elsewhere] += (words.take(ahead, mode="clip") >> 2 == term).argmax(axis=1)
         return moved

@@ -10,8 +10,9 @@ import numpy as np
 from factloom.arrays import Array, distinct
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
+from factloom.match.budget import Budget
 from factloom.match.domains import Domain
-from factloom.match.matcher import Budget, Matcher
+from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.query.joins import Table, anti_join, inner_join, places_in, union

@@ -42,9 +42,7 @@ def tokenize(text: str) -> Tokens:
 
 def tokenize_characters(characters: Array) -> Tokens:
     size, classes = len(characters), _class_table(characters)
-    starts, ends, hashes, opens_line = filled(
-        _scan.sized(size), (characters, classes), size, np.int32, np.int32, np.int64, np.bool_
-    )
+    starts, ends, hashes, opens_line = _scanned(characters, classes)
     forms, examples = intern(hashes, size)
     form_starts, form_ends = starts[examples], ends[examples]
     terms = _folded(lines_of(characters, form_starts, form_ends)).split("\n")[:-1]
@@ -62,8 +60,10 @@ def tokenize_each(texts: Sequence[str]) -> tuple[Tokens, Array]:
 
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> tuple[str, ...]:
-    tokens = tokenize(unicodedata.normalize("NFC", text))
-    return tuple(tokens.term_of_form[form] for form in tokens.forms)
+    text = unicodedata.normalize("NFC", text)
+    characters, _ = code_points([text])
+    starts, ends, _, _ = _scanned(characters, _class_table(characters))
+    return tuple(_folded(text[start:end]) for start, end in zip(starts, ends, strict=True))
 
 
 def string_hashes(strings: Sequence[str]) -> Array:
@@ -71,6 +71,11 @@ def string_hashes(strings: Sequence[str]) -> Array:
     encoded = map(str.encode, strings, repeat("utf-8"), repeat("replace"))
     hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(strings))
     return (hashes >> 1).view(np.int64)
+
+
+def _scanned(characters: Array, classes: Array) -> list[Array]:
+    size, types = len(characters), (np.int32, np.int32, np.int64, np.bool_)
+    return filled(_scan.sized(size), (characters, classes), size, *types)
 
 
 def _folded(text: str) -> str:
@@ -102,9 +107,9 @@ _ASCII_CLASSES = np.array([_character_class(chr(code)) for code in range(128)], 
 
 
 def _class_table(characters: Array) -> Array:
-    others = distinct(characters[characters > 127]).tolist()
-    if not others:
+    if not len(rare := characters[characters > 127]):
         return _ASCII_CLASSES
+    others = distinct(rare).tolist()
     table = np.zeros(others[-1] + 1, np.uint8)
     table[:128] = _ASCII_CLASSES
     table[others] = [_character_class(chr(code)) for code in others]
