@@ -7,8 +7,9 @@ import numpy as np
 
 from factloom.arrays import Array, distinct, find, packed
 from factloom.index.snapshot import Snapshot
+from factloom.match.budget import Budget
 from factloom.match.domains import Domain
-from factloom.match.matcher import Budget, Matcher
+from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.syntax.tree import Gap, Pattern, Variable, Wildcard, Word, bound_names
