@@ -103,6 +103,8 @@ class Segment:
             return words[position + 1] >> 2
 
         first = bisect_left(listed, following, key=next_term)
+        if first == len(listed) or next_term(listed[first]) != following:
+            return positions[:0]
         return positions[first : bisect_right(listed, following, first, key=next_term)]
 
     def keys_of(self, entities: Array) -> Array:

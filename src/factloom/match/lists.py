@@ -68,9 +68,8 @@ class ListDomain(Domain):
             joined([hits.phrases for hits in self._hits.values()]), minlength=len(entities)
         )
         has_article = np.array([spelling[:4].lower() == "the " for spelling in self._spellings])
-        entities[
-            has_article & (written < _LEAST_ARTICLE_SHARE * snapshot.catalogue.counts[entities])
-        ] = -1
+        counts = snapshot.catalogue.counts[entities] if len(snapshot.catalogue) else 0
+        entities[has_article & (written < _LEAST_ARTICLE_SHARE * counts)] = -1
         self._by_entity = self._table(entities)
         known = (entities >= 0).nonzero()[0][::-1]
         self._identities = -1 - (name_hashes(self._shown) >> 1)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, distinct, joined, ranges
+from factloom.arrays import NONE, Array, distinct, joined, ranges
 from factloom.index.segment import Segment
 from factloom.match.domains import Bindable, Domain
 from factloom.mentions import kinds
@@ -68,9 +68,9 @@ class Slot:
         for bindable in self.bindables(segment):
             layer = bindable.layer
             matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
-            if len(spans) or not found:
+            if len(spans):
                 found.append(self._bind(bindable, matches, spans))
-        return Bound(*map(joined, zip(*found, strict=True)))
+        return Bound(*map(joined, zip(*found, strict=True))) if found else Bound(*[NONE] * 5)
 
     def anywhere(self, segment: Segment) -> Bound:
         """Binds every span of the slot's range, to start matches from."""

@@ -91,13 +91,15 @@ class _Matches:
         """Follows the pattern, to charge for its gaps. Returns where each match ends."""
         segment, at = self._segment, self._positions
         skipped = np.zeros(len(at))
+        words = [element.term for element in self._pattern.elements if isinstance(element, Word)]
+        term_of = dict(zip(words, segment.terms(string_hashes(words)).tolist(), strict=True))
         for before, element in pairwise((None, *self._pattern.elements)):
             start = at
             if isinstance(element, Variable):
                 layer, start = self._mentions[element.name].layer, self._starts[element.name]
                 end = np.maximum(layer.ends[self._spans[element.name]], start + 1)
             elif isinstance(element, Word):
-                start = self._next_place_of(element, at) if before else at
+                start = self._next_place_of(term_of[element.term], at) if before else at
                 end = start + 1
             else:  # the next word or variable takes up what this leaves over
                 end = at + (not isinstance(element, Gap))
@@ -107,12 +109,12 @@ class _Matches:
         self._weights *= _A_GAP_WORD**skipped
         return at
 
-    def _next_place_of(self, word: Word, places: Array) -> Array:
-        term, words = self._segment.terms(string_hashes([word.term])), self._segment.words
-        moved, elsewhere = places.copy(), (words[places] >> 2 != term).nonzero()[0]
+    def _next_place_of(self, term: int, places: Array) -> Array:
+        words = self._segment.words
+        elsewhere = (words.take(places) >> 2 != term).nonzero()[0]
         if not len(elsewhere):
             return places
-        ahead = places[elsewhere, None] + np.arange(GAP_WORDS + 1)
+        moved, ahead = places.copy(), places[elsewhere, None] + np.arange(GAP_WORDS + 1)
         moved[elsewhere] += (words.take(ahead, mode="clip") >> 2 == term).argmax(axis=1)
         return moved
 
