@@ -1,6 +1,6 @@
 """Turns analysed documents into the arrays of a segment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import orjson
@@ -13,6 +13,7 @@ from factloom.mentions.analysis import Analysis, Spans
 from factloom.mentions.rendering import Rendering
 from factloom.sources.document import Document
 from factloom.text import lexicon as lx
+from factloom.text.characters import code_points
 from factloom.text.names import label_hashes
 
 _HASH_MASK = (1 << 63) - 1
@@ -21,8 +22,9 @@ _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 def encode(documents: Sequence[Document]) -> dict[str, Array]:
     analysis = Analysis(documents)
+    vocabulary = analysis.term_hashes, analysis.term_flags, analysis.term_strings
     return (
-        _word_arrays(analysis)
+        word_arrays(analysis.terms, analysis.layout.flags, *vocabulary, len(analysis.characters))
         | _sentence_arrays(analysis)
         | _mention_arrays(analysis)
         | _key_arrays(analysis)
@@ -30,61 +32,67 @@ def encode(documents: Sequence[Document]) -> dict[str, Array]:
     )
 
 
-def _word_arrays(analysis: Analysis) -> dict[str, Array]:
+def word_arrays(
+    terms: Array, cases: Array, hashes: Array, flags: Array, strings: Sequence[str], size: int
+) -> dict[str, Array]:
     """Term 0 is the empty position between sentences. Each word holds its term and its case."""
-    order = analysis.term_hashes.argsort()
-    words, lower_counts, offsets, postings = _post.sized(len(analysis.text))(
-        analysis.terms, analysis.layout.flags, len(order)
+    order = hashes.argsort()
+    words, counts = np.empty_like(terms), np.zeros((len(order) + 1, 2), np.int32)
+    _count_words.sized(size)(terms, cases, words, counts)
+    with_empty = offsets_of(counts[:, 0])
+    offsets = np.maximum(with_empty - with_empty[1], 0)  # empty positions are not listed
+    postings, by_term = np.empty(offsets[-1], np.int32), np.empty(len(words), np.int64)
+    _post.sized(size)(
+        words, with_empty.astype(np.int32), offsets.astype(np.int32), by_term, postings
     )
     return {
         "words": words,
-        "term.sorted_hashes": analysis.term_hashes[order],
+        "term.sorted_hashes": hashes[order],
         "term.by_hash": (order + 1).astype(np.int32),
-        "term.hashes": np.append(0, analysis.term_hashes),
-        "term.flags": np.append(0, analysis.term_flags),
-        "term.lower_counts": lower_counts,
-        **Strings.arrays("term.strings", ["", *analysis.term_strings]),
+        "term.hashes": np.append(0, hashes),
+        "term.flags": np.append(0, flags),
+        "term.lower_counts": counts[:, 1],
+        **Strings.arrays("term.strings", ["", *strings]),
         **ragged_arrays("postings", offsets, postings),
     }
 
 
 @kernel
-def _post(terms: Array, flags: Array, term_count: int) -> tuple[Array, Array, Array, Array]:
-    """Lists each term's positions in order of the next term, so that a bigram is one range."""
-    words = np.empty(len(terms), np.int32)
-    offsets, lower_counts = np.zeros(term_count + 2, np.int64), np.zeros(term_count + 1, np.int32)
+def _count_words(terms: Array, flags: Array, words: Array, counts: Array) -> None:
+    """Counts each term's uses, and its uses in lower case."""
     for position in range(len(terms)):
         term, case = int(terms[position]) + 1, int(flags[position]) & lx.CASE
         words[position] = term << 2 | case
-        offsets[term + 1] += 1
-        lower_counts[term] += case == lx.LOWER
-    offsets = np.cumsum(offsets)
-    by_term, term_before = np.empty(len(terms), np.int32), np.empty(len(terms), np.int32)
-    free = offsets.copy()
-    for position in range(len(terms)):
-        term = words[position] >> 2
-        by_term[free[term]], term_before[free[term]] = position, words[position - 1] >> 2
-        free[term] += 1
-    offsets = np.maximum(offsets - offsets[1], 0)  # empty positions are not listed
-    postings, free = np.empty(offsets[-1], np.int32), offsets.copy()
-    for place in range(len(terms)):
-        term = term_before[place]
-        if term:
-            postings[free[term]] = by_term[place] - 1
-            free[term] += 1
-    return words, lower_counts, offsets, postings
+        counts[term, 0] += 1
+        counts[term, 1] += case == lx.LOWER
 
 
 @kernel
-def _sentence_hashes(terms: Array, term_hashes: Array, starts: Array, ends: Array) -> Array:
-    hashes = np.empty(len(starts), np.int64)
+def _post(words: Array, free: Array, free_posting: Array, by_term: Array, postings: Array) -> None:
+    """Lists each term's positions in order of the next term, so that a bigram is one range."""
+    before = 0
+    for position in range(len(words)):
+        term = int(words[position]) >> 2
+        by_term[free[term]] = before << 32 | position
+        free[term] += 1
+        before = term
+    for place in range(len(words)):
+        before, position = int(by_term[place]) >> 32, int(by_term[place]) & 0xFFFFFFFF
+        if before:
+            postings[free_posting[before]] = position - 1
+            free_posting[before] += 1
+
+
+@kernel
+def _hash_sentences(
+    terms: Array, term_hashes: Array, starts: Array, ends: Array, hashes: Array
+) -> None:
     for sentence in range(len(starts)):
         digest = 0
         for position in range(starts[sentence], ends[sentence]):
             digest ^= (digest >> 31) ^ int(term_hashes[terms[position]])
             digest = (digest * _HASH_MULTIPLIER) & _HASH_MASK
         hashes[sentence] = digest
-    return hashes
 
 
 def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
@@ -95,15 +103,17 @@ def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
     is_cell = np.zeros(len(starts), bool)
     is_cell[cell_sentences[has_words]] = True
     tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
+    hashes = np.empty(len(starts), np.int64)
+    _hash_sentences.sized(len(analysis.characters))(
+        analysis.terms, analysis.term_hashes, starts, ends, hashes
+    )
     return {
         **Layer.of(starts, ends, len(analysis.terms)).arrays("sentence"),
         "sentence.text_starts": offsets,
         "sentence.text_ends": layout.ends[ends - 1],
         "sentence.documents": analysis.sentence_documents,
         "sentence.is_cell": is_cell,
-        "sentence.hashes": _sentence_hashes.sized(len(analysis.text))(
-            analysis.terms, analysis.term_hashes, starts, ends
-        ),
+        "sentence.hashes": hashes,
         "cell.sentences": cell_sentences[has_words].astype(np.int32),
         "cell.tables": tables,
         "cell.rows": rows,
@@ -122,12 +132,19 @@ def _mention_arrays(analysis: Analysis) -> dict[str, Array]:
         "part": analysis.parts,
         "pronoun": analysis.pronouns,
     }
-    for name, (starts, ends, keys) in layers.items():
-        arrays |= Layer.of(starts, ends, len(analysis.terms)).arrays(name)
-        offsets = offsets_of(np.bincount(keys, minlength=len(analysis.keys.kinds)))
-        arrays |= ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32))
-        arrays[f"{name}.keys"] = keys
+    for name, spans in layers.items():
+        arrays |= layer_arrays(name, spans, len(analysis.terms), len(analysis.keys.kinds))
     return arrays
+
+
+def layer_arrays(name: str, spans: Spans, positions: int, key_count: int) -> dict[str, Array]:
+    starts, ends, keys = spans
+    offsets = offsets_of(np.bincount(keys, minlength=key_count))
+    return {
+        **Layer.of(starts, ends, positions).arrays(name),
+        **ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32)),
+        f"{name}.keys": keys,
+    }
 
 
 def _key_arrays(analysis: Analysis) -> dict[str, Array]:
@@ -155,18 +172,21 @@ def _key_arrays(analysis: Analysis) -> dict[str, Array]:
 def _document_arrays(analysis: Analysis) -> dict[str, Array]:
     documents, offsets = analysis.documents, analysis.text_offsets
     records = list(map(_record, documents, analysis.renderings))
-    field_names = dict.fromkeys(name for document in documents for name in document.fields)
-    columns = {name: [d.fields.get(name, "") for d in documents] for name in field_names}
-    fields = orjson.dumps(columns).decode()
     return {
-        **LongText.arrays("text", analysis.text[: offsets[-1]]),
-        **LongText.arrays("records", "".join(records) + fields),
+        **LongText.arrays("text", analysis.characters[: offsets[-1]]),
+        **record_arrays(records, [document.fields for document in documents]),
         "document.text_offsets": offsets,
-        "document.record_offsets": offsets_of([*map(len, records), len(fields)]),
         "document.subject_keys": analysis.subject_keys.astype(np.int32),
         "document.redirect_keys": analysis.redirect_keys,
         "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),
     }
+
+
+def record_arrays(records: Sequence[str], fields: Sequence[Mapping[str, str]]) -> dict[str, Array]:
+    names = dict.fromkeys(name for own in fields for name in own)
+    columns = {name: [own.get(name, "") for own in fields] for name in names}
+    characters, offsets = code_points([*records, orjson.dumps(columns).decode()])
+    return {**LongText.arrays("records", characters), "document.record_offsets": offsets}
 
 
 def _record(document: Document, rendering: Rendering) -> str:

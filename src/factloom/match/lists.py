@@ -43,7 +43,7 @@ class ListDomain(Domain):
         for entry in sorted(entries, key=lambda entry: (entry[0].casefold(), entry)):
             merged.setdefault(entry[0], []).extend(entry)
         super().__init__(snapshot, len(merged))
-        self._shown = list(merged)
+        self._shown, self.recipe = list(merged), (list_domain, (snapshot, entries))
         # First spellings come first, so that they win over another entry's alias.
         aliases = [(value, s) for value, own in enumerate(merged.values()) for s in own[1:]]
         self._spellings = [*merged, *(spelling for _, spelling in aliases)]
@@ -68,9 +68,8 @@ class ListDomain(Domain):
             joined([hits.phrases for hits in self._hits.values()]), minlength=len(entities)
         )
         has_article = np.array([spelling[:4].lower() == "the " for spelling in self._spellings])
-        entities[
-            has_article & (written < _LEAST_ARTICLE_SHARE * snapshot.catalogue.counts[entities])
-        ] = -1
+        counts = snapshot.catalogue.counts[entities] if len(snapshot.catalogue) else 0
+        entities[has_article & (written < _LEAST_ARTICLE_SHARE * counts)] = -1
         self._by_entity = self._table(entities)
         known = (entities >= 0).nonzero()[0][::-1]
         self._identities = -1 - (name_hashes(self._shown) >> 1)

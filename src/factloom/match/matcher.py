@@ -1,6 +1,8 @@
 """Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
 
+import functools
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Self
@@ -9,8 +11,10 @@ import numpy as np
 
 from factloom.arrays import NONE, Array, joined
 from factloom.errors import QueryError
+from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.match.budget import Budget
 from factloom.match.domains import any_entity
 from factloom.match.lists import list_domain
 from factloom.match.partial import LEFT, Partial
@@ -20,10 +24,8 @@ from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hashes
 
-MOST_MATCHES = 20_000_000
 _CHUNK = 200_000  # partial matches extended at a time, which bounds memory
-_MOST_PARTIAL_MATCHES = 8_000_000  # at once
-_STEPS_A_TOKEN, _LEAST_STEPS = 2, 50_000_000  # the work that one query may do
+_FEW_PLACES = 100  # checking this many costs less than looking for a better start
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
 _Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
@@ -50,25 +52,6 @@ class Hits:
             joined([part.positions for part in parts]),
             joined([part.sentence_hashes for part in parts]),
         )
-
-
-class Budget:
-    """Counts a query's work, so that a hopeless one is refused within seconds."""
-
-    def __init__(self, snapshot: Snapshot) -> None:
-        self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
-        self._matches_left = MOST_MATCHES
-
-    def keep(self, matches: int, pattern: Pattern) -> None:
-        """Every clause's matches stay in memory, for evidence, so they share one limit."""
-        self._matches_left -= matches
-        if self._matches_left < 0:
-            raise _too_broad(pattern)
-
-    def spend(self, steps: int, pattern: Pattern) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0 or steps > _MOST_PARTIAL_MATCHES:
-            raise _too_broad(pattern)
 
 
 class Matcher:
@@ -114,13 +97,21 @@ class Matcher:
 
     def run(self, budget: Budget | None = None) -> Hits:
         budget, parts = budget or Budget(self._snapshot), []
-        for segment, base in zip(
-            self._snapshot.segments, self._snapshot.bases.tolist(), strict=False
+        for found, before, after in map_segments(
+            self._snapshot, functools.partial(self._scan, budget)
         ):
-            for hits in self._in_segment(segment, base, budget):
-                parts.append(hits)
-                budget.keep(len(hits), self._pattern)
+            budget.absorb(before, after, self._pattern)
+            parts += found
         return Hits.join(parts, self._pattern)
+
+    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Hits], Budget, Budget]:
+        """One segment's hits, with the budget before and after them."""
+        parts, left = [], copy(budget)
+        base = int(self._snapshot.bases[self._snapshot.segments.index(segment)])
+        for hits in self._in_segment(segment, base, left):
+            parts.append(hits)
+            left.keep(len(hits), self._pattern)
+        return parts, copy(budget), left
 
     def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
@@ -135,7 +126,14 @@ class Matcher:
             return 0, 0, 0, NONE
         share, steps = len(segment.words) / self._snapshot.bases[-1], self._steps
         best: tuple[float, int, int, Array] = (np.inf, 0, 0, NONE)
-        for place, step in enumerate(steps):
+        offsets = segment.postings.offsets.data
+        counts = [offsets[terms[s] + 1] - offsets[terms[s]] if type(s) is int else 0 for s in steps]
+        # Rare words first: a bigram of common words takes the longest search, and seldom wins.
+        rarity = [min(filter(None, counts[at : at + 2]), default=0) for at in range(len(steps))]
+        for place in sorted(range(len(steps)), key=rarity.__getitem__):
+            if best[0] <= _FEW_PLACES:
+                break
+            step = steps[place]
             following = steps[place + 1] if place + 1 < len(steps) else None
             if isinstance(step, Slot):
                 frequency = min(step.range.frequency * share, len(segment.words))
@@ -162,6 +160,8 @@ class Matcher:
         if isinstance(anchor, Slot):
             columns, slots = list(anchor.anywhere(segment)[1:]), [anchor]
         else:
+            if stop - first == 1:  # in the order of the text, gathers read memory in sequence
+                positions = np.sort(positions)
             columns = [positions.astype(np.int64), positions + np.int64(stop - first)]
         holds = [phrase.documents(segment, budget) for phrase in self._within]
         for at in range(0, len(columns[LEFT]), _CHUNK):
@@ -232,10 +232,3 @@ def _entity_range(snapshot: Snapshot, name: str) -> Range:
     if not phrase.frequency:
         raise QueryError(f"[{name}] is not in the index.{snapshot.catalogue.suggestion(name)}")
     return phrase
-
-
-def _too_broad(pattern: Pattern) -> QueryError:
-    return QueryError(
-        f"{pattern} matches in too many ways to list. Add a rarer word, use fewer gaps, "
-        "or join it to a narrower clause."
-    )
