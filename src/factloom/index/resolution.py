@@ -16,7 +16,7 @@ from factloom.mentions.keys import is_value
 from factloom.text import lexicon as lx
 
 _REDIRECT_HOPS = 4
-_LEAST_ANCHOR_SHARE = 0.05  # of a name's uses; a stray link does not capture a common name
+_LEAST_ANCHOR_SHARE = 0.15  # of a name's uses; a stray link does not capture a common name
 _LEAST_CAPITAL_SHARE = 0.2  # capitalised in mid-sentence, against in lower case
 _LEAST_SHORTENINGS = 5
 _CLEAR_MAJORITY = 0.7

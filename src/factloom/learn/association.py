@@ -6,32 +6,27 @@ from factloom.arrays import Array
 from factloom.learn.scoring import Scorer
 from factloom.models.regression import fit_logistic
 
-_SHARE = 0.35  # of the fitted log-odds: the rows were chosen partly by these very features
+_SHARE = 0.3  # of the fitted log-odds: the rows were chosen partly by these very features
 _MARGIN = 2.0  # in fitted log-odds: how far a typical trusted row stands above neutral
-_PENALTY = 1.0  # a trusted row, so that later rounds do not outvote the seeds
+_PENALTY = 10.0
 _PRIOR_WEIGHT, _PRIOR_KEY_SHARE_WEIGHT = 0.27, 0.5  # in standard deviations of a feature
 _MOST_EXAMPLES = 30_000
 
 
 class Association:
-    """The first fit, which is to the seeds alone, is the prior of every later one."""
-
     def __init__(self, features: Array, key: int, columns: int) -> None:
         self._features, self._key = features, key
         sample = features[:: len(features) // _MOST_EXAMPLES + 1]
         self._means, self._spreads = sample.mean(axis=0), sample.std(axis=0) + 0.1
         self._prior = np.full(features.shape[1], _PRIOR_WEIGHT)
         self._prior[1 + key * (features.shape[1] - 1) // columns] = _PRIOR_KEY_SHARE_WEIGHT
-        self._has_seen_seeds = False
 
     def fit(self, trusted: Array, rivals: Array, uniqueness: Array) -> Scorer:
         labelled = (trusted | (rivals >= 0.5)).nonzero()[0]
         labelled = labelled[:: len(labelled) // _MOST_EXAMPLES + 1]
         design = (self._features[labelled] - self._means) / self._spreads
-        penalty = _PENALTY * max(trusted[labelled].sum(), 1)
-        weights, _ = fit_logistic(design, trusted[labelled], penalty, self._prior)
-        if not self._has_seen_seeds:
-            self._prior, self._has_seen_seeds = weights, True
+        weights, _ = fit_logistic(design, trusted[labelled], _PENALTY, self._prior)
+        weights = np.maximum(weights, 0)  # standing together more may not help, but never harms
         share = _SHARE * uniqueness[self._key]
         weights = np.round(share * weights / self._spreads, 3)
         bias = share * _MARGIN - np.median(self._features[trusted] @ weights)

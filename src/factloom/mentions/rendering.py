@@ -1,5 +1,6 @@
 """Turns a document into one text: its prose, then each table cell as a short sentence."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,7 @@ from factloom.sources.document import Document, Item, Link, Table
 from factloom.text.names import unqualified
 from factloom.text.wrapping import unwrapped
 
+_LETTER = re.compile(r"[^\W\d_]")
 _LONGEST_SUBJECT = 120  # characters; a longer cell is a description, not a name
 
 
@@ -50,7 +52,7 @@ def render(document: Document) -> Rendering:
         text if document.lines_are_blocks else unwrapped(text), page_starts=page_starts
     )
     if links:
-        _add_links(rendering.spans, links, 0)
+        _add_links(rendering.spans, text, links, 0)
     if document.tables:
         _add_tables(rendering, document)
     return rendering
@@ -65,10 +67,13 @@ def _composed(text: str, bounds: list[int]) -> tuple[str, dict[int, int]]:
     return "".join(pieces), moved
 
 
-def _add_links(spans: list[Span], links: Sequence[Link], shift: int) -> None:
+def _add_links(spans: list[Span], text: str, links: Sequence[Link], shift: int) -> None:
     reached = 0
     for start, end, target, label in sorted(links, key=lambda link: (link[0], -link[1])):
-        if start >= reached and end > start:
+        is_numbers = (
+            target and text[start : start + 1].isdigit() and not _LETTER.search(text, start, end)
+        )
+        if start >= reached and end > start and not is_numbers:  # linked numbers are numbers
             kind = kinds.LINK if target else kinds.NAME
             spans.append(Span(start + shift, end + shift, kind, target, label))
             reached = end
@@ -91,7 +96,7 @@ def _add_tables(rendering: Rendering, document: Document) -> None:
                         header_start = at + len(lead) - len(header)
                         rendering.spans.append(Span(header_start, at + len(lead), kinds.HEADER))
                     lines.append(f"{lead} {item.text}".replace("\n", " "))
-                    _add_links(rendering.spans, item.links, at + len(lead) + 1)
+                    _add_links(rendering.spans, item.text, item.links, at + len(lead) + 1)
                     rendering.cells.append(
                         Cell(at, at + len(lines[-1]), number, row_number, column)
                     )
