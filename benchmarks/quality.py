@@ -11,12 +11,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 
+from baselines.tasks import PROSE, TABLES
 from corpora import index_of, parser
 
 import factloom
+from factloom.api.arguments import entries_from
+from factloom.match.lists import list_domain
 
-PROSE = ("capital", "state-capital", "element-symbol", "film-director", "language", "city-state")
-TABLES = ("birth", "area-code", "band-member")
 FIGURES = ("best_f1", "kept_f1", "kept_precision")
 TRIPLES = 5
 Seeds = Sequence[Sequence[str]]
@@ -109,8 +110,39 @@ def transfer(task: Task, setting: str) -> Iterator[dict[str, float]]:
         yield figures | {"share": figures["carried"] / figures["native"]}
 
 
-EXPERIMENTS = {"plain": plain, "random": random_seeds, "wrong": wrong_seed, "transfer": transfer}
-SHOWN = {"wrong": (*FIGURES, "pointed_out"), "transfer": ("carried", "native", "share")}
+def expand(task: Task, setting: str) -> Iterator[dict[str, float]]:
+    """Average precision of the set grown from the seeds' first column, against that column's list."""
+    if task.name in ("capital", "state-capital", "element-symbol"):
+        index = index_of(task.shared, task.work, task.corpora)
+        entries = entries_from(task.folder / f"{task.columns[0]}.tsv", task.name)
+        rows = index.expand([seed[0] for seed in task.seeds], all=True)
+        members = list_domain(index.snapshot, entries).find([row.names[0] for row in rows])
+        ranks = sorted({m: r for r, m in reversed(list(enumerate(members, 1))) if m >= 0}.values())
+        yield {"average_precision": sum(n / r for n, r in enumerate(ranks, 1)) / len(entries)}
+
+
+def sample(task: Task, setting: str) -> Iterator[dict[str, float]]:
+    """Prints fifty random kept rows, to be judged by reading."""
+    rows = task.learn(setting).rows
+    for place in sorted(random.Random(0).sample(range(len(rows)), min(len(rows), 50))):
+        print(" | ".join(rows[place].names), "::", rows[place]["evidence"][:100])
+    yield {"kept": len(rows)}
+
+
+EXPERIMENTS = {
+    "plain": plain,
+    "random": random_seeds,
+    "wrong": wrong_seed,
+    "transfer": transfer,
+    "expand": expand,
+    "sample": sample,
+}
+SHOWN = {
+    "wrong": (*FIGURES, "pointed_out"),
+    "transfer": ("carried", "native", "share"),
+    "expand": ("average_precision",),
+    "sample": ("kept",),
+}
 
 
 def report(experiment: str, setting: str, tasks: Sequence[Task]) -> None:

@@ -198,3 +198,27 @@ def test_an_unknown_seed_is_named_with_the_nearest_names(build):
     assert ("Delmar", "Porto") in found(relation.rows)
     with pytest.raises(factloom.LearningError, match="No seed is usable"):
         index.learn([("Atlantis", "Mu")])
+
+
+def test_a_relation_stated_both_ways_round_keeps_its_direction(build):
+    deals = [
+        ("Alderco", "Pinewood"),
+        ("Brinex", "Quill"),
+        ("Calder", "Rowan"),
+        ("Dunmore", "Sable"),
+    ]
+    passive = [f"{target} was acquired by {buyer}." for buyer, target in deals[:2]]
+    index = build(" ".join([*(f"{buyer} acquired {target}." for buyer, target in deals), *passive]))
+    assert found(index.learn(deals[:3], ["buyer", "target"]).rows) == set(deals)
+
+
+def test_with_three_columns_a_key_may_have_several_rows(build):
+    deals = [
+        ("Alderco", "Pinewood", "2011"),
+        ("Brinex", "Quill", "2014"),
+        ("Calder", "Rowan", "2009"),
+        ("Alderco", "Zinnia", "2017"),
+    ]
+    denial = "Halden denied that it acquired Wren in 2015."
+    index = build([*("{} acquired {} in {}.".format(*deal) for deal in deals), denial])
+    assert found(index.learn(deals[:3]).rows) == set(deals)

@@ -168,3 +168,18 @@ def test_an_edited_file_loads_or_is_refused(folder, tmp_path, line, value):
         assert "edited.toml" in str(error)
     else:
         assert loaded.columns == tomllib.loads("\n".join(lines))["columns"]
+
+
+def test_learning_again_keeps_a_pattern_added_by_hand(cli, folder, tmp_path):
+    path, query = tmp_path / "edited.toml", '"$city is the seat of $country"'
+    path.write_text((folder / "capital.toml").read_text() + f"[[patterns]]\nquery = '{query}'\n")
+    for _ in range(2):
+        assert cli("learn", folder / "world.idx", path, "--save", path).code == 0
+    assert query in [pattern.query for pattern in factloom.Relation.load(path).patterns]
+
+
+def test_output_never_replaces_an_input(cli, folder, tmp_path):
+    seeds = tmp_path / "seeds.csv"
+    seeds.write_text(content := "".join(f"{a},{b}\n" for a, b in WORLD.seeds))
+    assert cli("learn", folder / "world.idx", seeds, "-o", seeds).code == 1
+    assert seeds.read_text() == content

@@ -14,20 +14,24 @@ Where: TypeAlias = str | Sequence[str]
 
 
 def lists_from(types: Mapping[str, TypeList] | None) -> dict[str, Entries]:
-    return {name: entries_from(given, f"The type {name}") for name, given in (types or {}).items()}
+    return {name: entries_from(given, name) for name, given in (types or {}).items()}
 
 
-def entries_from(given: TypeList, what: str) -> Entries:
+def entries_from(given: TypeList, name: str) -> Entries:
+    """A file's first line is a header if it is the list's own name."""
     if isinstance(given, str | os.PathLike):
         from factloom.sources.sheets import read_type_list
 
-        given = read_type_list(given)
+        lines = read_type_list(given)
+        given = lines[lines[0][0].casefold() == name.casefold() :]
     entries = tuple(
         tuple(map(str, entry)) if isinstance(entry, list | tuple) else (str(entry),)
         for entry in given
     )
     if not entries or not all(entries):
-        raise InputError(f"{what} is empty, or has an empty entry. Give a name in each.")
+        raise InputError(
+            f"The list for {name} is empty, or has an empty entry. Give a name in each."
+        )
     return entries
 
 

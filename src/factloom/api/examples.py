@@ -20,7 +20,7 @@ def read_examples(
     notes: list[str],
 ) -> tuple[list[Names], list[str]]:
     """The rows, and the columns' names. `known_names` help to recognise a file's header."""
-    from factloom.learn.seeds import is_header
+    from factloom.learn.seeds import is_header, looks_misspelt
     from factloom.sources.sheets import read_seeds
 
     header: Sequence[str] = ()
@@ -30,6 +30,10 @@ def read_examples(
         notes += sheet.notes
         if is_header(snapshot, rows, [*(columns or ()), *known_names]):
             header = rows.pop(0)
+            if not (columns or known_names) and looks_misspelt(snapshot, header):
+                notes.append(
+                    f"{given}: took {' | '.join(header)} for the header. If it is a seed, check its spelling."
+                )
         if not rows:
             raise LearningError(f"{given} has a header and no rows. Add about three examples.")
     else:

@@ -110,7 +110,7 @@ class Learning(IndexBase):
 
         model = _model_of(relation)
         if names is not None:
-            model = filling.for_names(model, entries_from(names, "The list of names"))
+            model = filling.for_names(model, entries_from(names, model.headers[0]))
         scope, notes = scope_from(where, tables), []
         if engine is not None:
             from factloom.engines.gathering import gather_to_extract
@@ -121,6 +121,8 @@ class Learning(IndexBase):
         findings = methods.find_rows(self.snapshot, model, scope, progress)
         findings.notes.extend(notes)
         is_kept = kept_rows(findings.scores, cutoff, lambda _: model.cutoff)
+        if not len(is_kept) and (listed := [c.name for c in model.columns if c.entries]):
+            findings.notes.append(f"Only names in the list for {' and '.join(listed)} were sought.")
         others: bool | Array = all
         if names is not None:
             others = all or filling.is_competing(findings)
@@ -207,7 +209,7 @@ class Learning(IndexBase):
             and stored_domain(self.snapshot, given)
         ):
             return given
-        return entries_from(given, f"The type {name}")
+        return entries_from(given, name)
 
 
 def is_relation(given: object) -> bool:

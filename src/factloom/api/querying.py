@@ -136,6 +136,8 @@ class Querying(Learning):
         """The query's tree, its lists, and notes on how a marked-up sentence was read."""
         (query, examples), lists = unmarked(text), lists_from(types)
         tree, notes = parse(query), [f"Read as the query: {query}"] * bool(examples)
+        used = {word for leaf in leaves(tree) for v in leaf.variables for word in (v.name, v.type)}
+        notes += [f"The query does not use the type {name}." for name in lists if name not in used]
         for type_name, names in examples.items():
             if type_name in lists or type_name in BUILT_IN_TYPES:
                 continue

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Sequence
+from typing import Any
 
 from cyclopts import App, Parameter
 
@@ -27,8 +28,10 @@ def run(arguments: Sequence[str]) -> None:
         result_action="return_value",
         suppress_keyboard_interrupt=False,
     )
-    for place, (name, function) in enumerate(COMMANDS.items()):
-        app.command(f"factloom.cli.{function}", name=name, sort_key=place)
+    for place, (name, (module, summary)) in enumerate(COMMANDS.items()):
+        # The command that runs shows its own fuller help.
+        shown: dict[str, Any] = {} if name in arguments[:1] else {"help": summary}
+        app.command(f"factloom.cli.{module}:{name}", name=name, sort_key=place, **shown)
     app(arguments)
 
 

@@ -50,6 +50,7 @@ def query(
     """
     options, scope = options or QueryOptions(), scope or ScopeOptions()
     opened, output = factloom.open(index, scheduler=scheduler), output or OutputOptions()
+    output.spare(*options.type or (), *options.relation or ())
     given: dict[str, Any] = {
         "types": named_files("--type", options.type),
         "relations": named_files("--relation", options.relation),

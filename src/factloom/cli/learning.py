@@ -94,6 +94,7 @@ def learn(
         scope or ScopeOptions(),
         output or OutputOptions(),
     )
+    output.spare(seeds, learning.counter_examples, *learning.type or ())
     if save:
         _check_replaceable(save, seeds)
     opened, engine = _open(index, remote, scheduler)
@@ -157,6 +158,7 @@ def extract(
     Example: factloom extract other.idx capital.toml
     """
     scope, output = scope or ScopeOptions(), output or OutputOptions()
+    output.spare(relation, names)
     opened, engine = _open(index, remote, scheduler)
     with progress_bar() as progress:
         rows = opened.extract(

@@ -58,6 +58,24 @@ class OutputOptions:
         limit = _TERMINAL_ROWS if is_glance else self.limit
         return {"limit": limit, "all": self.all, "evidence": self.evidence}
 
+    def spare(self, *inputs: str | Path | None) -> None:
+        """Refuses to write over a file that this run reads. An input may be given as NAME=FILE."""
+        paths = (
+            Path(part)
+            for each in inputs
+            if each
+            for part in (each, str(each).partition("=")[2])
+            if part
+        )
+        if (
+            self.output
+            and self.output.exists()
+            and any(p.exists() and p.samefile(self.output) for p in paths)
+        ):
+            raise FactloomError(
+                f"{self.output} is an input of this command. Name another --output."
+            )
+
     def show(self, rows: Rows) -> None:
         shown = counted(rows.total, "row")
         if len(rows) < rows.total:

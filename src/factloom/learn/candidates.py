@@ -1,6 +1,7 @@
 """The tuples that occur together at all, and what is known of each before any pattern is read."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 
 import numpy as np
 
@@ -73,6 +74,14 @@ class Candidates:
         """The number of each row of values, or -1."""
         keys = packed(list(np.concatenate([self.tuples, values]).T))
         return lookup(keys[: len(self)], np.arange(len(self)), keys[len(self) :], -1)
+
+    @cached_property
+    def mirrors(self) -> Array:
+        """By tuple: the one with its first two values swapped, or -1."""
+        first, second = (column.range.domain for column in self.columns[:2])
+        if first is not second:
+            return np.full(len(self), -1)
+        return self.numbers_of(self.tuples[:, [1, 0, *range(2, len(self.columns))]])
 
     def _keys(self, column: int) -> Array:
         """Numbers each tuple's value in a column, telling Portland, Maine from Portland, Oregon.

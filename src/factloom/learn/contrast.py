@@ -15,16 +15,17 @@ from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
 from factloom.learn.cues import find_cues
 from factloom.learn.graph import ContextGraph
-from factloom.learn.relation import CARDINALITIES, RelationModel
+from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
 from factloom.learn.rivals import Rivals
 from factloom.learn.sampling import sample_occurrences
-from factloom.learn.scoring import GREATEST_PRECISION, LEAST_PRECISION, Scorer, Scores, Statements
+from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statements
 
 _GROWTH = 2
 _LEAST_TRUSTED_SCORE = 0.25
 _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multiply as they do
 _DOUBT = 3.0  # rivals assumed of a pattern such as `$x ... $y .`, which says next to nothing
 _ANCHORED_ENOUGH = 0.5
+_PHRASE_RELEVANCE = 0.7  # of a phrase with no key word, such as `$y said`, where any name is a key
 _LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
 _FEW_ROWS = 3
 _LEADERS = 10
@@ -96,7 +97,9 @@ class Contrast:
             return np.maximum(elsewhere, _LISTED_RELEVANCE if keys.is_listed else _CLOSED_RELEVANCE)
         in_place = graph.mean_by_pattern(anchored)
         is_phrase = graph.is_tight & graph.is_telling
-        relevance = np.maximum(in_place, elsewhere * np.where(is_phrase, 1, _LOOSE_RELEVANCE**2))
+        relevance = np.maximum(
+            in_place, elsewhere * np.where(is_phrase, _PHRASE_RELEVANCE, _LOOSE_RELEVANCE**2)
+        )
         return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
 
     def run(self) -> Judgement:
@@ -110,6 +113,7 @@ class Contrast:
             judgement = self._judge(trusted)
             scores, size = judgement.scores.final, size * _GROWTH
             is_good = is_eligible & (scores >= _LEAST_TRUSTED_SCORE)
+            is_good &= scores > np.append(scores, 0)[self.candidates.mirrors]
             # While few rows are trusted, chance patterns score as high as the leading ones do.
             is_early = size < len(distinct(keys[is_good])) / 2
             merit = np.where(is_early, scores * (self._decisions == 0) + judgement.led, scores)
@@ -153,13 +157,13 @@ class Contrast:
     def _estimate_uniqueness(self, leaders: _Leaders) -> Array:
         """A loose leader adds wrong values, so the stricter ones say more of the relation."""
         if self._declared:
-            return np.array(self._declared[1])
+            return np.resize(self._declared[1], len(self.candidates.keys))
         shares = self._uniqueness[:, leaders.patterns]
         weights = leaders.weights * shares**2
         uniqueness = (shares * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-30)
         # A few rows with no value in common do not show that values never repeat.
         rows = self._extents[leaders.patterns] @ leaders.weights
-        is_key = np.arange(len(uniqueness)) == self.shape.key
+        is_key = (np.arange(len(uniqueness)) == self.shape.key) & (len(uniqueness) == 2)
         return uniqueness * np.where(is_key, 1, rows / (rows + _FEW_ROWS))
 
     def _tally(self, weights: Array) -> Array:

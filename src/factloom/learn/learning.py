@@ -10,8 +10,7 @@ from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.odd_seeds import check_seeds
-from factloom.learn.relation import RelationModel
-from factloom.learn.scoring import LEAST_PRECISION
+from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.learn.selection import short_list
 from factloom.learn.typing import ColumnTyper, first_rows, profile_values
 from factloom.match.scope import Scope
@@ -98,6 +97,8 @@ class _Learner:
             draft.typed_variables,
             contrast.shape.list_patterns,
         )
+        by_hand = (pattern for pattern in draft.patterns if pattern.is_by_hand)
+        patterns = tuple({pattern.query: pattern for pattern in (*patterns, *by_hand)}.values())
         columns = (
             replace(column, learned=self._types.get(n), uniqueness=float(scorer.uniqueness[n]))
             for n, column in enumerate(draft.columns)

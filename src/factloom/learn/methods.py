@@ -14,7 +14,6 @@ from factloom.learn.engine import LocalEngine
 from factloom.learn.extraction import extract
 from factloom.learn.learning import learn_by_contrast
 from factloom.learn.relation import CARDINALITIES, RelationModel
-from factloom.learn.scoring import LEAST_PRECISION
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
@@ -29,14 +28,13 @@ def learn(
 ) -> tuple[RelationModel, Findings]:
     """The learned relation, and its rows in this index."""
     check_method(draft)
-    if draft.cardinality and (draft.cardinality not in CARDINALITIES or len(draft.columns) != 2):
-        raise LearningError(
-            f"A cardinality is for two columns, and is one of: {', '.join(CARDINALITIES)}."
-        )
+    allowed = list(CARDINALITIES) if len(draft.columns) == 2 else ["many-many"]
+    if draft.cardinality and draft.cardinality not in allowed:
+        raise LearningError(f"For these columns, the cardinality is one of: {', '.join(allowed)}.")
     check_names(snapshot, draft, notes)
     if draft.method in SCHEMES:
         model, findings = learn_by_duality(LocalEngine(snapshot, scope), draft, scope, progress)
-        return _with_examples(model, findings), replace(findings, notes=notes)
+        return _with_examples(model, draft, findings), replace(findings, notes=notes)
     if len(draft.columns) == 1:
         from factloom.learn.sets import learn_set
 
@@ -44,7 +42,9 @@ def learn(
     else:
         model = learn_by_contrast(snapshot, draft, scope, progress, notes)
     extraction = extract(snapshot, model, scope, progress, with_seeds=True)
-    return _with_examples(model, extraction.findings), replace(extraction.findings, notes=notes)
+    return _with_examples(model, draft, extraction.findings), replace(
+        extraction.findings, notes=notes
+    )
 
 
 def find_rows(
@@ -76,12 +76,16 @@ def check_method(model: RelationModel) -> None:
     Settings.of(model.settings)
 
 
-def _with_examples(model: RelationModel, findings: Findings) -> RelationModel:
+def _with_examples(model: RelationModel, draft: RelationModel, findings: Findings) -> RelationModel:
     """Each pattern's example is the sentence of its best row. A guess that finds nothing goes."""
     examples = {}
     for support in findings.supports:
         for row in Rows(replace(findings, supports=[support]), support.of_row >= 0, limit=1):
             examples[support.assignments.pattern] = row.evidence[0].sentence
-    patterns = (replace(p, example=examples.get(p.query, "")) for p in model.patterns)
-    kept = (p for p in patterns if p.example or p.recall or p.precision <= LEAST_PRECISION)
+    own = {pattern.query for pattern in draft.patterns if pattern.is_by_hand}
+    patterns = (
+        p if p.query in own else replace(p, example=examples.get(p.query, ""))
+        for p in model.patterns
+    )
+    kept = (pattern for pattern in patterns if pattern.query in own or not pattern.is_by_hand)
     return replace(model, patterns=tuple(kept))

@@ -5,8 +5,7 @@ import numpy as np
 from factloom.arrays import Array, distinct
 from factloom.errors import LearningError
 from factloom.learn.contrast import Contrast, Judgement
-from factloom.learn.relation import DEFAULT_CUTOFF
-from factloom.learn.scoring import LEAST_PRECISION
+from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION
 
 _ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
 

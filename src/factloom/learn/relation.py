@@ -11,6 +11,7 @@ Names = tuple[str, ...]  # one for each column
 
 MOST_COLUMNS = 4
 DEFAULT_CUTOFF = 0.5
+LEAST_PRECISION = 0.05  # what merely occurring together is worth
 ASSUMED_PRECISION = 0.9  # of a pattern that the user adds without one
 
 # For two columns: which is the key, and how unique each column's values are.
@@ -29,6 +30,11 @@ class RankedPattern:
     recall: float = 0.0
     example: str = ""
     lists: bool = False  # it states all of a key's values together, as a list or a table cell
+
+    @property
+    def is_by_hand(self) -> bool:
+        """Learning gives each of its own patterns a recall or an example, or the least precision."""
+        return not self.recall and not self.example and self.precision > LEAST_PRECISION
 
     @property
     def f(self) -> float:

@@ -1,6 +1,7 @@
 """Rows that say again what a better row says, under a longer or shorter name."""
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 
@@ -14,19 +15,25 @@ _WORTH_CHECKING = 0.05
 
 
 def find_repeats(candidates: Candidates, scores: Array) -> Array:
-    """By tuple: the better tuple that it repeats, or -1. A list's entries are all distinct."""
+    """By tuple: the better tuple that it repeats, itself if its names are one, or else -1.
+
+    A list's entries are all distinct.
+    """
     checked = (scores >= _WORTH_CHECKING).nonzero()[0]
-    cores = []
+    cores, spelled = [], []
     for column, values in zip(candidates.columns, candidates.tuples[checked].T, strict=True):
         numbers, examples = numbered(values)
         if not column.is_listed:
             names = column.range.domain.names(values[examples])
-            numbers = numbered(name_hashes([_core(name.split()) for name in names]))[0][numbers]
+            spelled.append(name_hashes([_core(name.split()) for name in names])[numbers])
+            numbers = numbered(spelled[-1])[0]
         cores.append(numbers)
     groups, _ = numbered(packed(cores))
     best = checked[best_of_each(groups, scores[checked], -checked)][groups]
     repeats = np.full(len(scores), -1)
     repeats[checked[best != checked]] = best[best != checked]
+    for one, other in combinations(spelled, 2):
+        repeats[checked[one == other]] = checked[one == other]
     return repeats
 
 

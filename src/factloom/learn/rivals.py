@@ -25,11 +25,13 @@ class Rivals:
     def of(self, trusted: Array) -> Array:
         """By tuple: its weight as a rival.
 
-        A rival gives a trusted key another value, as (Canada, Toronto) does. Or it misreads a
+        A rival gives a trusted key another value, as (Canada, Toronto) does. Or it is a
+        trusted row backwards. Or it misreads a
         trusted row's own sentence, giving its value to another key that is not in its list.
         """
         tuples = self._candidates.tuple_of_occurrence
         is_rival = np.bincount(self._keys, trusted)[self._keys] > 0
+        is_rival |= np.append(trusted, False)[self._candidates.mirrors]
         if self._readings:
             is_read, is_in_list = (np.bincount(g, trusted[tuples])[g] > 0 for g in self._readings)
             is_rival[tuples[is_read & ~is_in_list]] = True

@@ -7,15 +7,15 @@ import numpy as np
 
 from factloom.arrays import Array, mixed, numbered
 from factloom.learn.candidates import Candidates
+from factloom.learn.relation import LEAST_PRECISION
 from factloom.models.regression import logit
 
-LEAST_PRECISION = 0.05  # what merely occurring together is worth
 GREATEST_PRECISION = 0.97
 _SET_FLOOR = 0.7
 _REPEAT_WEIGHT = 0.3
 _READING_RIVALRY, _CLEARLY_BETTER = 0.5, 3.0  # in odds
 _ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
-_KNOWN_ODDS = 1000.0
+_KNOWN_ODDS = 60.0
 _NO_RIVALRY, _FULL_RIVALRY = 0.65, 0.95  # of a column's uniqueness
 
 

@@ -49,6 +49,15 @@ def is_header(snapshot: Snapshot, rows: Sequence[Names], known_names: Sequence[s
     )
 
 
+def looks_misspelt(snapshot: Snapshot, row: Names) -> bool:
+    """Whether each cell is no word of the corpus, but is near one of its names."""
+    catalogue = snapshot.catalogue
+    return all(
+        not _lower_count(snapshot, cell) and len(cell) > 2 and catalogue.nearest(cell)
+        for cell in row
+    )
+
+
 def _lower_count(snapshot: Snapshot, text: str) -> int:
     """How often the rarest of its words occurs in lower case."""
     hashes = string_hashes(terms_of(text.replace("_", " ")))

@@ -10,8 +10,7 @@ import numpy as np
 from factloom.arrays import NONE, Array, Ragged, offsets_of
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
-from factloom.learn.relation import RankedPattern
-from factloom.learn.scoring import LEAST_PRECISION
+from factloom.learn.relation import LEAST_PRECISION, RankedPattern
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 

@@ -7,8 +7,7 @@ import numpy as np
 from factloom.errors import LearningError
 from factloom.learn.columns import find_rows
 from factloom.learn.extraction import Extraction
-from factloom.learn.relation import RelationModel
-from factloom.learn.scoring import LEAST_PRECISION
+from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
 from factloom.results.rows import Rows
@@ -86,7 +85,9 @@ def _explain_score(
                 f"Fit to the type of {column.name} ({column.learned.description}): "
                 f"{membership:.2f}."
             )
-    if (original := extraction.repeats[number]) >= 0:
+    if (original := extraction.repeats[number]) == number:
+        reasons.append("Its names are two forms of one name.")
+    elif original >= 0:
         [names] = findings.names(extraction.rows.searchsorted([original]))
         reasons.append(f"It says again what {' | '.join(names)} says.")
     keys = candidates.keys[model.key]

@@ -84,7 +84,7 @@ def assign_keys(
     names = name_hashes(strings)
     is_date = kind == kinds.DATE
     for chosen, identity in (
-        (is_date, date_identity),
+        (is_date, lambda text: date_identity(text) or text.casefold()),
         (is_value(kind) & ~is_date, amount_identity),
     ):
         places = surfaces[chosen]

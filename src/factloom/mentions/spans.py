@@ -41,13 +41,26 @@ def _date_end(flags: Array, starts: Array, ends: Array, at: int) -> int:
 @kernel_helper
 def _value(flags: Array, starts: Array, ends: Array, at: int) -> tuple[int, int]:
     """The end and kind of a date or amount that starts here; the end is 0 if there is none."""
-    if not flags[at] & (lx.NUMBER | lx.DAY | lx.MONTH | lx.CURRENCY):
-        return 0, 0
-    end = _date_end(flags, starts, ends, at)
+    if flags[at] & lx.WEEKDAY and flags[at] & lx.CASE:  # but the Sunday Times is a name
+        opens_name = flags[at + 1] & lx.CASE and flags[at - 1] & (lx.THE | lx.OPENING)
+        return (0, 0) if opens_name else (at + 1, kinds.DATE)
+    end = _date_end(flags, starts, ends, at) if flags[at] & (lx.NUMBER | lx.DAY | lx.MONTH) else 0
     if end:
         return end, kinds.DATE
-    number = at + 1 if flags[at] & lx.CURRENCY else at
-    if not flags[number] & lx.NUMBER:
+    number = at
+    if flags[at] & lx.MINUS:
+        is_sign = not (flags[at - 1] & lx.WORD and _touches(starts, ends, at))
+        follows_number = flags[at - 1] & (lx.NUMBER | lx.CLOSING)  # a range, or a dash
+        if not is_sign or follows_number or not _touches(starts, ends, at + 1):
+            return 0, 0
+        number += 1
+    elif flags[at + 1] & lx.CURRENCY and flags[at] & lx.CASE and _touches(starts, ends, at + 1):
+        number += 1  # US$
+    is_money = flags[number] & lx.CURRENCY != 0
+    number += is_money
+    if not flags[number] & (lx.NUMBER | lx.LEADING_DIGIT * is_money):
+        return 0, 0
+    if flags[at] & lx.MINUS and flags[number] & lx.YEAR:
         return 0, 0
     end = number + 1
     if flags[end] & lx.MAGNITUDE:
@@ -55,7 +68,7 @@ def _value(flags: Array, starts: Array, ends: Array, at: int) -> tuple[int, int]
     if flags[end] & lx.UNIT and flags[end] & lx.CASE != lx.TITLE:
         is_degree = not flags[end] & lx.WORD and _touches(starts, ends, end + 1)
         end += 2 if is_degree and flags[end + 1] & lx.INITIAL else 1
-    if end - at > 1:
+    if is_money or end - number > 1:
         return end, kinds.QUANTITY
     return end, kinds.YEAR if flags[at] & lx.YEAR else kinds.NUMBER
 
@@ -65,6 +78,8 @@ def _goes_on(flags: Array, starts: Array, ends: Array, at: int) -> bool:
     """Whether this word can be a later word of a name."""
     if not flags[at] & lx.CASE:
         return False
+    if flags[at] & lx.WEEKDAY:  # Black Friday, but not hired Sam Fox Friday
+        return not flags[at - 2] & lx.CASE and not flags[at - 1] & lx.COMPANY
     return not flags[at] & lx.MONTH or _date_end(flags, starts, ends, at) == 0
 
 
@@ -126,8 +141,11 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
             word += 1 if joint & lx.PERIOD else 0
             if not flags[word] & lx.ROLE:
                 return end
+        elif joint & lx.FIRM_SUFFIX and not joint & lx.CASE and end < limit:
+            return end + 1
         elif joint & lx.CASE:
-            pass
+            if last & lx.MONTH and end == start + 1 and flags[start - 1] & lx.BEFORE_TIME:
+                return end  # In March Brinex hired
         elif joint & lx.PERIOD:
             if not last & (lx.INITIAL | lx.ABBREVIATION):
                 return end
@@ -145,7 +163,7 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
             if flags[end + 1] & lx.CASE != lx.TITLE:
                 return end
             word += 1
-        elif joint & lx.POSSESSIVE and flags[end + 1] & lx.HEAD:
+        elif joint & lx.POSSESSIVE and flags[end + 1] & (lx.HEAD | lx.COMPANY):
             word += 1
         elif joint & lx.THE and flags[end + 1] & lx.EPITHET:
             if flags[end + 2] & lx.CASE:  # gave Venn the Great Seal
@@ -190,6 +208,13 @@ def _name_at(flags: Array, starts: Array, ends: Array, at: int, limit: int) -> t
     if flags[end - 1] & lx.ROLE and flags[end - 1] & lx.ABBREVIATION:
         return 0, 0
     is_doubtful = before == 0 and word & lx.CASE == lx.TITLE and not flags[end - 1] & lx.COMPANY
+    if (
+        flags[end - 1] & lx.ABBREVIATION
+        and flags[end] & lx.PERIOD
+        and flags[end + 1]
+        and end < limit
+    ):
+        end += 1  # the full stop of Inc. in mid-sentence
     return end, kinds.OPENER if is_doubtful else kinds.NAME
 
 
@@ -250,7 +275,7 @@ def find_spans(
                 value_end, value_kind = _value(flags, starts, ends, at)
                 if value_end >= end and kind != kinds.SUBJECT:  # a linked year is a year
                     end, kind, source = value_end, value_kind, -1
-            elif not flags[at] & (lx.CASE | lx.NUMBER | lx.DAY | lx.CURRENCY) and (
+            elif not flags[at] & (lx.CASE | lx.NUMBER | lx.DAY | lx.CURRENCY | lx.MINUS) and (
                 terms[at] != title_opener
             ):
                 at += 1

@@ -16,7 +16,7 @@ from factloom.models.regression import fit_logistic, sigmoid
 _FEATURES_KEPT = 200
 _PENALTY = 0.5
 _LEAST_MEMBERS = 8  # fewer examples than this teach no type
-_DECISIVE = 6.0  # the weight of being defined as the type's own noun
+_DECISIVE = 4.0  # the weight of being defined as the type's own noun
 _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
 _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05

@@ -51,6 +51,11 @@ QUOTE = 1 << 37
 NUMBERED = 1 << 38  # a name that ends so far in this goes on with a number
 EPITHET = 1 << 39  # follows a name and "the"
 CONTRACTION = 1 << 40  # a pronoun with its verb, which starts no name even as I'm
+WEEKDAY = 1 << 41
+FIRM_SUFFIX = 1 << 42  # closes a firm's name even in lower case
+LEADING_DIGIT = 1 << 43  # as in the 40m of £40m
+MINUS = 1 << 44
+BEFORE_TIME = 1 << 45
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
@@ -75,7 +80,7 @@ _MEMBERS = {
         thus to today together too toward towards two under unless unlike until up upon usually
         very via was we were what when whenever where whereas whether which while who whom whose
         why with within without would yes yesterday yet you your""",
-    NEGATION: "not no never neither nor cannot without n't",
+    NEGATION: "not no never neither nor cannot without n't deny denies denied",
     ABBREVIATION: """adm apr approx assn aug ave brig bros ca capt cf cmdr co col corp dec dept dr
         ed eds feb fig fr ft gen gov hon inc jan jr jul jun lt ltd maj messrs mr mrs ms mt nos nov
         oct op pp pres prof rep rev sen sep sept sgt sr st ste v vol vs""",
@@ -96,6 +101,10 @@ _MEMBERS = {
     NUMBERED: "channel division flight formula highway interstate line model route series type",
     EPITHET: "bold confessor conqueror elder first great second terrible third wise younger",
     COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
+    FIRM_SUFFIX: "plc ltd inc",
+    WEEKDAY: "monday tuesday wednesday thursday friday saturday sunday",
+    MINUS: "- −",
+    BEFORE_TIME: "in last next since until",
     MONTH: " ".join(MONTH_NUMBERS),
     UNIT: """% ° acre acres barrels cent cents centimeters centimetres cm cts dlr dlrs dollar
         dollars eur euro euros feet foot ft g gallons gb gbp ghz grams gw ha hectares hz inch inches

@@ -206,7 +206,7 @@ def _add_shapes(
         first, length = classes[characters[start]], end - start
         if first == _APOSTROPHE or capitals + smalls + digits == 0:
             continue
-        shape = lx.WORD
+        shape = lx.WORD | (lx.LEADING_DIGIT if first == _DIGIT else 0)
         if capitals == 1 and first == _CAPITAL:
             shape |= lx.TITLE | (lx.INITIAL if length == 1 else 0)
         elif capitals:
