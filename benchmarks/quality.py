@@ -111,7 +111,7 @@ def transfer(task: Task, setting: str) -> Iterator[dict[str, float]]:
 
 
 def expand(task: Task, setting: str) -> Iterator[dict[str, float]]:
-    """Average precision of the set grown from the seeds' first column, against that column's list."""
+    """Average precision of the set grown from the seeds' first column, against its list."""
     if task.name in ("capital", "state-capital", "element-symbol"):
         index = index_of(task.shared, task.work, task.corpora)
         entries = entries_from(task.folder / f"{task.columns[0]}.tsv", task.name)

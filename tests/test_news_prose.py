@@ -22,3 +22,13 @@ import pytest
 )
 def test_a_mention_has_its_own_bounds(build, text, query, expected):
     assert [row.names for row in build([{"text": text}]).query(query)] == [expected]
+
+
+def test_a_web_pages_bullet_list_is_content_and_its_menu_is_not(build, tmp_path):
+    (tmp_path / "page.html").write_text(
+        "<html><head><title>News</title></head><body>"
+        "<ul><li><a href='/a'>Menu is based in Bar</a></li></ul><p>Calder is based in Leeds.</p>"
+        "<ul><li>Jolt is based in Cork.</li><li>Kemp is based in Gent.</li></ul></body></html>"
+    )
+    rows = build([tmp_path / "page.html"]).query("$x is based in $y")
+    assert {row["x"] for row in rows} == {"Calder", "Jolt", "Kemp"}

@@ -32,7 +32,8 @@ def read_examples(
             header = rows.pop(0)
             if not (columns or known_names) and looks_misspelt(snapshot, header):
                 notes.append(
-                    f"{given}: took {' | '.join(header)} for the header. If it is a seed, check its spelling."
+                    f"{given}: took {' | '.join(header)} for the header. "
+                    "If it is a seed, check its spelling."
                 )
         if not rows:
             raise LearningError(f"{given} has a header and no rows. Add about three examples.")

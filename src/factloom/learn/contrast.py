@@ -53,7 +53,7 @@ class Contrast:
     def __init__(
         self, candidates: Candidates, decisions: Array, seeds: Array, draft: RelationModel
     ) -> None:
-        """`decisions` is by tuple: 1 for a right row, such as the `seeds`, and -1 for a wrong one."""
+        """`decisions` is by tuple: 1 for a right row, as `seeds` are, and -1 for a wrong one."""
         self.candidates, self._decisions = candidates, decisions
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None

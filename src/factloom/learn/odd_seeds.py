@@ -33,7 +33,8 @@ def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: li
                 f", and the text points to {shown(best)}" * (scores[best] >= DEFAULT_CUTOFF).item()
             )
             notes.append(
-                f"The seed {shown(seed)} is odd: it fits the others' patterns poorly{instead}. Check it."
+                f"The seed {shown(seed)} is odd: "
+                f"it fits the others' patterns poorly{instead}. Check it."
             )
 
     telling = contrast.statements(judgement.precision * contrast.graph.is_telling)

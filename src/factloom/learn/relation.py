@@ -33,7 +33,7 @@ class RankedPattern:
 
     @property
     def is_by_hand(self) -> bool:
-        """Learning gives each of its own patterns a recall or an example, or the least precision."""
+        """Learning gives its own patterns a recall, an example, or the least precision."""
         return not self.recall and not self.example and self.precision > LEAST_PRECISION
 
     @property

@@ -26,6 +26,7 @@ def read_web_page(tree: LexborHTMLParser, name: str) -> Document:
         if is_footnote_mark(mark):
             mark.decompose(recursive=False)
     tables = _set_tables_aside(tree, walker)
+    _free_prose_lists(tree)
     html = tree.html or ""
     # The heuristics can reject the whole of a very small page.
     text = _extract(html, main_content=True) or _extract(html, main_content=False)
@@ -42,6 +43,15 @@ def _extract(html: str, main_content: bool) -> str:
         alt_texts=False,
         skip_elements=_LEFT_OUT,
     ).strip()
+
+
+def _free_prose_lists(tree: LexborHTMLParser) -> None:
+    """Resiliparse takes a short list for a menu. One that is not mostly links is content."""
+    for node in tree.css("ul"):
+        if node.css_first("ul ul") is None:
+            linked = sum(len(link.text(strip=True)) for link in node.css("a"))
+            if 2 * linked < len(node.text(strip=True)):
+                node.unwrap()
 
 
 def _set_tables_aside(tree: LexborHTMLParser, walker: Walker) -> dict[str, list[Table]]:
