@@ -46,10 +46,14 @@ def report(corpus: str, size: int, peer: str, ours: float, theirs: float) -> Non
     print(f"| {corpus} | {cells} |", flush=True)
 
 
-def compare_wikitext(archive: Path, work: Path) -> None:
+def compare_wikitext(archive: Path, work: Path, every: int) -> None:
     dump = work / archive.stem  # decompressed first, since the peer is not charged for that
-    dump.write_bytes(bz2.decompress(archive.read_bytes()))
-    pages = [text.text or "" for text in etree.parse(dump).iterfind(".//{*}text")]
+    export = etree.fromstring(bz2.decompress(archive.read_bytes()))
+    for number, page in enumerate(export.findall("{*}page")):
+        if number % every:
+            export.remove(page)
+    dump.write_bytes(etree.tostring(export, encoding="utf-8"))
+    pages = [text.text or "" for text in export.iterfind(".//{*}text")]
     ours = cpu_seconds(lambda: build(dump, work))
     theirs = cpu_seconds(lambda: sum(1 for _ in map(mwparserfromhell.parse, pages)))
     report(dump.stem, dump.stat().st_size, "mwparserfromhell.parse", ours, theirs)
@@ -80,14 +84,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--shared", type=Path, required=True, help="the folder with corpora/")
     parser.add_argument("--work", type=Path, required=True, help="where to unpack and index")
-    parser.add_argument("--every", type=int, default=1, help="take every Nth HTML page")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth page")
     options = parser.parse_args()
     shared, work = options.shared, options.work
     work.mkdir(parents=True, exist_ok=True)
     warm_up(work)
     print("| Corpus | MB | factloom.build, s | Peer | Peer, s | Times as fast |")
     print("| --- | --- | --- | --- | --- | --- |")
-    compare_wikitext(unpack(shared, work, "musicians"), work)
+    compare_wikitext(unpack(shared, work, "musicians"), work, options.every)
     for name in HTML_CORPORA:
         compare_html(unpack(shared, work, name), work, options.every)
 

@@ -26,6 +26,23 @@ def records(table: Table) -> list[dict[str, list[str]]]:
     ]
 
 
+def test_a_skin_marks_a_wiki_page_that_has_no_title():
+    html = f'<div id="mw-content-text"><p>{STORY}</p><div class="navbox">Towns: Ulm</div></div>'
+    page = read_html(html.encode(), "/pages/Tarn.html")
+    assert (page.title, page.text, page.is_wiki_page) == ("Tarn", STORY, True)
+
+
+def test_boxes_without_a_class_and_help_marks_stay_out():
+    icon = '<table width="80%"><tr><td><img src="i.png"><td>'
+    page = wiki(
+        f'{icon}Please <a title="Wiki:Style" href="/wiki/Wiki:Style">tidy</a> this.</table>'
+        '<table align="right"><tr><td>Part of a series on<br>Lakes<tr><td>Orm</table>'
+        '<p>Tarn (Taan<span class="t_nihongo_help"><sup>?</sup></span>) is a town.</p>'
+        f'{icon}It lies in <a title="Vestia" href="/wiki/Vestia">Vestia</a>.</table>'
+    )
+    assert page.text == "Tarn (Taan) is a town.\nIt lies in Vestia."
+
+
 def test_clutter_enters_no_sentence_or_cell():
     page = wiki(
         '<div class="hatnote">For the river, see Kest.</div>'

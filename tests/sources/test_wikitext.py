@@ -50,6 +50,8 @@ def records(table: Table) -> list[dict[str, list[str]]]:
         ("A<!-- {{ -->b<ref name=x/> <nowiki>[[c]]</nowiki>", "Ab [[c]]"),
         ("See [http://orm.example the lake].[http://x.example]", "See the lake."),
         ("Let <math>\\alpha = 2</math>.", "Let α = 2."),
+        ("{{convert|2|Moilbbl/d}}, A {{eqm}} B", "2 million barrels per day, A ⇌ B"),
+        ("So <math>E_0 = m c^2 10^{-3}</math>.", "So E₀ = m c² 10⁻³."),
         ("''Orm''{{'s}} shore __NOTOC__", "Orm's shore"),
         ("A.\n==References==\n* Roe\n===Books===\n* Venn\n==Legacy==\nB.", "A.\nLegacy\nB."),
         ("{|\n|\n* Tarn\n|\n* Ulm\n|}", "Tarn\nUlm"),
@@ -58,6 +60,29 @@ def records(table: Table) -> list[dict[str, list[str]]]:
 )
 def test_prose(wikitext, text):
     assert read(wikitext).text == text
+
+
+@pytest.mark.parametrize("attributes", ["align=right", 'style="float: right"'])
+def test_an_infobox_written_as_a_table_is_no_prose(attributes):
+    page = read(
+        f"{{| {attributes}\n|colspan=2|\n{{|\n|[[File:Flag.svg]]\n|}}\n"
+        "|-\n|| Mayor || Bo Lind\n|-\n| Motto ||\n|-\n| Area || 12 km²\n|}\nTarn is a town."
+    )
+    assert page.text == "Tarn is a town."
+    [table] = page.tables
+    assert table.subject_column is None
+    assert records(table) == [{"Mayor": ["Bo Lind"], "Area": ["12 km²"]}]
+
+
+def test_a_country_code_shows_its_country():
+    page = read("{{POR}}, {{PRT}}, {{GEO}} and {{XYZ}}")
+    assert page.text == "Portugal, Portugal, Georgia and XYZ"
+    assert links(page)[1:] == [("Portugal", "Portugal"), ("Georgia", "Georgia (country)")]
+
+
+def test_a_floating_table_with_column_headers_is_no_infobox():
+    page = read("{| align=right\n!Ward!!People\n|-\n|Orm||42\n|-\n|Ulm||7\n|}")
+    assert records(page.tables[0])[0] == {"Ward": ["Orm"], "People": ["42"]}
 
 
 def test_captions_and_references_stay_out():

@@ -17,6 +17,11 @@ _BACK_MATTER = re.compile(
 )
 _TEX_STYLE = re.compile(r"\\(?:math\w+|text\w*|\w+style|operatorname|left|right|[,;! ])|[{}]")
 _TEX_COMMAND = re.compile(r"\\([A-Za-z]+)")
+_TEX_SCRIPT = re.compile(r"([_^])(?:\{([-+0-9]+)\}|([0-9]))")
+_SCRIPT_DIGITS = {
+    "^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
+}
 
 
 @lru_cache(maxsize=1 << 15)
@@ -30,6 +35,7 @@ def normal_title(written: str) -> str:
 
 def formula_text(tex: str) -> str:
     """A simple formula as text; an ellipsis stands for any other."""
+    tex = _TEX_SCRIPT.sub(lambda at: (at[2] or at[3]).translate(_SCRIPT_DIGITS[at[1]]), tex)
     text = _TEX_COMMAND.sub(lambda name: html5.get(f"{name[1]};", "\\"), _TEX_STYLE.sub("", tex))
     return "…" if "\\" in text else " ".join(text.split())
 

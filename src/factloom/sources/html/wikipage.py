@@ -21,19 +21,21 @@ _CLUTTER = re.compile(
     r"|[aciot]mbox|mbox-small|messagebox|notice|boilerplate|stub|sistersitebox|portal|hatnote"
     r"|dablink|rellink|seealso|mainarticle|shortdescription|thumb|thumbcaption|gallery|legend"
     r"|infobox-caption|infobox-image|sortkey|flagicon|coordinates|geo\S*-\S+|geo|autonumber"
-    r"|audiolinkinfo|noexcerpt|error|mw-empty-elt|mw-indicators)(?= |$)"
+    r"|audiolinkinfo|noexcerpt|error|mw-empty-elt|mw-indicators|t_nihongo_help)(?= |$)"
 )
 _ARTICLE_PATH = re.compile(r"(?:/wiki/|/index\.php/|^\./|[?&]title=)([^?#]*?)(?:[?#]|&\w+=|$)")
 # Namespaces are localised, but titles put a space after a colon and namespaces do not.
 _NAMESPACE = re.compile(r"[^\W\d]{3,}(?: \w+){0,2}:(?=\S)")
 _OUTWARD_CLASSES = re.compile(r"external|extiw|image|internal|mw-file")
+_SERIES = re.compile(r"(?:This article is )?part of (?:a|the) series", re.IGNORECASE)
 _SITE_NAME = re.compile(r" [-–—] [^-–—]*$")
 
 
 def read_wiki_page(tree: LexborHTMLParser, name: str) -> Document | None:
     """None if the page is not a wiki's. `name` is its file or address."""
     head_title = tree.css_first("title")
-    if tree.body is None or tree.css_first(_SKIN if head_title else _FRAGMENT_SIGNS) is None:
+    signs = _SKIN if head_title else f"{_SKIN}, {_FRAGMENT_SIGNS}"
+    if tree.body is None or tree.css_first(signs) is None:
         return None
     if heading := tree.css_first("h1#firstHeading, h1.firstHeading, h1.pagetitle"):
         title = heading.text()
@@ -74,7 +76,22 @@ def _is_clutter(node: LexborNode, attributes: Attributes) -> bool:
         _names_clutter(classes)
         or (_names_clutter(attributes.get("id")) and classes != "mw-headline")
         or attributes.get("role") in ("navigation", "note")
+        or (node.tag == "table" and _is_unnamed_box(node))
     )
+
+
+def _is_unnamed_box(table: LexborNode) -> bool:
+    """A series box or a banner that has no class to say so, as on old or small wikis."""
+    rows = [row for group in table.iter() for row in group.iter() if row.tag == "tr"]
+    opening = " ".join(word for row in rows[:2] for word in row.text().split())
+    if _SERIES.match(opening):
+        return True
+    cells = [cell for cell in rows[0].iter() if cell.tag == "td"] if len(rows) == 1 else []
+    if len(cells) != 2 or cells[0].text().strip() or cells[0].css_first("img") is None:
+        return False
+    # An icon beside a message that links to the wiki's own pages, such as its rules.
+    titles = (link.attributes["title"] or "" for link in cells[1].css("a[title]:not(.image)"))
+    return cells[1].css_first("table, h2") is None and any(map(_NAMESPACE.match, titles))
 
 
 def _link_target(attributes: Attributes) -> str:

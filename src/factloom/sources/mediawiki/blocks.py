@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from factloom.sources.document import Table
 from factloom.sources.marked import Marker
 from factloom.sources.mediawiki.inline import one_block_a_line
-from factloom.sources.tables import RawCell, make_table, read_span
+from factloom.sources.tables import RawCell, make_infobox, make_table, read_span
 from factloom.sources.wiki import Outline
 
 _LINE_START = re.compile(
@@ -19,6 +19,7 @@ _ATTRIBUTES = re.compile(
 )
 _SPAN = re.compile(r"""(row|col)span\s*=\s*["']?\s*(\d*)""", re.IGNORECASE)
 _NAVIGATION = re.compile(r"navbox|\btoc\b|metadata|sidebar")
+_FLOATS_RIGHT = re.compile(r"""infobox|(?:align ?=|float ?:)[ "']*right""")
 
 
 @dataclass(slots=True)
@@ -27,6 +28,7 @@ class _OpenTable:
     is_headless: bool = False  # a template opened it, and wrote its header
     is_navigation: bool = False
     is_layout: bool = False
+    is_beside_lead: bool = False  # where an infobox stands
     rows: list[list[RawCell]] = field(default_factory=lambda: [[]])
     blocks: list[str] = field(default_factory=list)  # its cells as prose, should it be layout
 
@@ -58,10 +60,10 @@ class _Page:
         elif self._outline.in_back_matter:
             return
         elif symbol == "{|":
-            if self._open:
-                self._open[-1].is_layout = not self._open[-1].rows[0][1:]
-            is_navigation = _NAVIGATION.search(line) is not None
-            self._open.append(_OpenTable(self._outline.heading, is_navigation=is_navigation))
+            table = _OpenTable(self._outline.heading)
+            table.is_navigation = _NAVIGATION.search(line) is not None
+            table.is_beside_lead = not table.name and _FLOATS_RIGHT.search(line) is not None
+            self._open.append(table)
         elif symbol == "|}":
             self._close_table()
             after = content
@@ -112,14 +114,32 @@ class _Page:
         return after
 
     def _close_table(self) -> None:
-        if not self._open or (closed := self._open.pop()).is_navigation:
+        if not self._open:
+            return
+        closed = self._open.pop()
+        if self._open and any(cell.items for row in closed.rows for cell in row):
+            self._open[-1].is_layout = not self._open[-1].rows[0][1:]
+        if closed.is_navigation:
             return
         has_header = not closed.is_headless or any(cell.is_header for cell in closed.rows[0])
-        table = None if closed.is_layout else make_table(closed.name, closed.rows, has_header)
+        table = _as_infobox(closed.rows) if closed.is_beside_lead else None
+        if not table and not closed.is_layout:
+            table = make_table(closed.name, closed.rows, has_header)
         if table:
             self.tables.append(table)
         else:
             self.blocks += closed.blocks
+
+
+def _as_infobox(rows: list[list[RawCell]]) -> Table | None:
+    """An infobox written out as a table: labels beside values, with no column headers."""
+    pairs = [row for row in rows if len(row) > 1]
+    if len(pairs) < 2 or any(
+        row[1].is_header or any(cell.items for cell in row[2:]) for row in pairs
+    ):
+        return None
+    fields = ((row[0].items[0].text, row[1].items) for row in pairs if row[0].items)
+    return make_infobox("infobox", fields)
 
 
 def _split_cell(written: str) -> tuple[str, str]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from factloom.sources.marked import CLOSE, HOLE, Marker
 from factloom.sources.mediawiki.arguments import Arguments, split_arguments
+from factloom.sources.mediawiki.countries import COUNTRY_OF_CODE
 from factloom.sources.mediawiki.inline import PIPE
 from factloom.sources.mediawiki.templates import UNSHOWN, renderer_of
 
@@ -41,6 +42,8 @@ def expand_templates(text: str, title: str, marker: Marker) -> tuple[str, list[I
                 name, rest = _split_name(call)
                 if _is_infobox(name, rest, may_be_unnamed=is_in_lead and not outer):
                     infoboxes.append(Infobox(name, split_arguments(rest), is_in_lead))
+                elif country := COUNTRY_OF_CODE.get(call):
+                    pieces.append(f"{marker.opening(country)}{country.partition(' (')[0]}{CLOSE}")
                 elif _COUNTRY_CODE.fullmatch(call) and not renderer_of(name) and call != "TOC":
                     pieces.append(call)  # it shows a flag and a name; the code stands for both
                 else:

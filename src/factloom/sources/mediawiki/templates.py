@@ -28,6 +28,12 @@ _ISO_DATE = re.compile(r"(\d{4})-(\d\d)(?:-(\d\d))?")
 _RANGE_WORDS = {"-": "–", "–": "–", "x": " × ", "+/-": " ± ", "to(-)": " to ", "and(-)": " and "}
 _RANGE_WORDS |= {word: f" {word} " for word in ("to", "and", "or", "by", "×")}
 _UNITS = {"C": "°C", "F": "°F", "sqmi": "sq mi", "sqft": "sq ft", "cuft": "cu ft"}
+_UNITS |= {
+    f"{prefix}{code}{rate}": f"{scale}{unit}{per}"
+    for code, unit in (("oilbbl", "barrels"), ("cuft", "cu ft"), ("USgal", "US gal"))
+    for prefix, scale in (("", ""), ("M", "million "), ("G", "billion "), ("T", "trillion "))
+    for rate, per in (("", ""), ("/d", " per day"))
+}
 _SCALED_UNIT = re.compile(r"e(3|6|9|12)(?=\D)")
 _SCALES = {"3": "thousand ", "6": "million ", "9": "billion ", "12": "trillion "}
 
@@ -163,6 +169,7 @@ _SHOWN: dict[str, str | Renderer] = {
     "isbn": "ISBN {1}",
     "e": "×10^{1}",
     "angbr": "⟨{1}⟩",
+    "eqm": "⇌",
     "numero": "No. {1}",
     "yes,ya": "Yes",
     "no,na": "No",
