@@ -11,11 +11,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 from small_inputs import files_in, found, write_lines
 
 import factloom
 from factloom import IndexFileError
+from factloom.models.vectors import VECTORS_FILE, save_vectors
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -169,3 +171,15 @@ def test_a_script_needs_no_main_guard_to_use_many_processes(tmp_path):
         [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True, check=False
     )
     assert (done.stdout, done.stderr) == ("started\nTrue 1200\n", "")
+
+
+def test_check_covers_the_vectors(build):
+    index = build(["Tarn is the capital of Vestia."])
+    save_vectors(index.snapshot, np.arange(2), np.eye(2))
+    index.check()
+    path = index.path / VECTORS_FILE
+    content = bytearray(path.read_bytes())
+    content[len(content) // 2] ^= 1
+    path.write_bytes(content)
+    with pytest.raises(factloom.IndexFileError, match=VECTORS_FILE):
+        index.check()

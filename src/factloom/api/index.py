@@ -108,8 +108,10 @@ class Index(Querying):
     def check(self) -> None:
         """Reads every byte, and raises `IndexFileError` naming a damaged file."""
         from factloom.index.upkeep import check
+        from factloom.models.vectors import check_vectors
 
         check(self.snapshot)
+        check_vectors(self.snapshot)
 
     def remove(self, sources: PathLike | Sequence[PathLike]) -> int:
         """Removes documents with these URLs, or from these files or folders; gives the count."""

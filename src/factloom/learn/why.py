@@ -10,31 +10,39 @@ from factloom.learn.extraction import Extraction
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
-from factloom.results.rows import Rows
+from factloom.results.rows import Findings, Rows
 
 _PATTERNS_SHOWN = 5
+
+
+def unknown_name(
+    findings: Findings, model: RelationModel, names: Sequence[str]
+) -> Explanation | None:
+    """The explanation, if one of the names is no value of its column at all."""
+    if len(names) != len(model.columns):
+        raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
+    catalogue, domains = findings.snapshot.catalogue, findings.domains.values()
+    for name, column, domain in zip(names, model.columns, domains, strict=True):
+        value = domain.find([name])
+        if value[0] < 0 and column.entries:
+            lack = f"in the list for {column.name}."
+        elif value[0] < 0 and catalogue.find([name])[0] >= 0:
+            lack = f"of the type {column.type}."
+        elif value[0] < 0 or not domain.frequencies(value)[0]:
+            lack = f"in the index.{catalogue.suggestion(name)}"
+        else:
+            continue
+        return Explanation(False, f"{' | '.join(names)} is missing: {name} is not {lack}")
+    return None
 
 
 def explain(
     extraction: Extraction, model: RelationModel, names: Sequence[str], scope: Scope
 ) -> Explanation:
-    if len(names) != len(model.columns):
-        raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
-    findings, shown = extraction.findings, " | ".join(names)
-    domains = list(findings.domains.values())
+    if unknown := unknown_name(extraction.findings, model, names):
+        return unknown
+    domains, shown = list(extraction.findings.domains.values()), " | ".join(names)
     values = find_rows(domains, [tuple(names)])
-    for name, value, column, domain in zip(names, values[0], model.columns, domains, strict=True):
-        if value < 0 and column.entries:
-            return Explanation(
-                False, f"{shown} is missing: {name} is not in the list for {column.name}."
-            )
-        if value < 0 and findings.snapshot.catalogue.find([name])[0] >= 0:
-            return Explanation(
-                False, f"{shown} is missing: {name} is not of the type {column.type}."
-            )
-        if value < 0 or not domain.frequencies(np.array([value]))[0]:
-            nearest = findings.snapshot.catalogue.suggestion(name)
-            return Explanation(False, f"{shown} is missing: {name} is not in the index.{nearest}")
     [number] = extraction.candidates.numbers_of(values)
     if number in extraction.rows:
         return _explain_score(extraction, model, number, shown)

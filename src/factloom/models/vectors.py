@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import cached_property
 
 import numpy as np
+from xxhash import xxh3_64_hexdigest
 
 from factloom.arrays import Array
 from factloom.errors import IndexFileError
@@ -13,6 +14,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.index.strings import Strings
 
 VECTORS_FILE = "factloom.vectors"
+_CHECKSUM_BYTES = 16
 
 
 class Vectors:
@@ -72,10 +74,21 @@ def _read(snapshot: Snapshot, size: int) -> Vectors:
     try:
         return Vectors(snapshot, read_arrays(snapshot.folder, StoredFile(VECTORS_FILE, size, "")))
     except (IndexFileError, KeyError, ValueError) as error:
-        raise IndexFileError(
-            f"{snapshot.folder / VECTORS_FILE} is damaged. "
-            f"Make it again with: {training_command(snapshot)}"
-        ) from error
+        raise _damaged(snapshot) from error
+
+
+def check_vectors(snapshot: Snapshot) -> None:
+    """No manifest names this file, so it ends in its own checksum."""
+    path = snapshot.folder / VECTORS_FILE
+    if path.exists():
+        content = path.read_bytes()
+        if xxh3_64_hexdigest(content[:-_CHECKSUM_BYTES]).encode() != content[-_CHECKSUM_BYTES:]:
+            raise _damaged(snapshot)
+
+
+def _damaged(snapshot: Snapshot) -> IndexFileError:
+    path, command = snapshot.folder / VECTORS_FILE, training_command(snapshot)
+    return IndexFileError(f"{path} is damaged. Make it again with: {command}")
 
 
 def save_vectors(snapshot: Snapshot, entities: Array, matrix: Array) -> None:
@@ -88,7 +101,9 @@ def save_vectors(snapshot: Snapshot, entities: Array, matrix: Array) -> None:
     }
     partial = snapshot.folder / f".{VECTORS_FILE}.{os.urandom(4).hex()}.partial"
     try:
-        write_arrays(partial, arrays)
+        checksum = write_arrays(partial, arrays).checksum
+        with partial.open("ab") as file:
+            file.write(checksum.encode())
         partial.replace(snapshot.folder / VECTORS_FILE)
     finally:
         partial.unlink(missing_ok=True)

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from factloom.errors import LearningError
 from factloom.learn.columns import find_rows
 from factloom.learn.dual.tuple_extraction import SCHEMES, DualExtraction, Quality
 from factloom.learn.dual.tuples import places_in
 from factloom.learn.relation import RelationModel
+from factloom.learn.why import unknown_name
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
 from factloom.results.rows import Rows
@@ -19,16 +19,10 @@ _PATTERNS_SHOWN = 5
 def explain(
     extraction: DualExtraction, model: RelationModel, names: Sequence[str], scope: Scope
 ) -> Explanation:
-    if len(names) != len(model.columns):
-        raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
-    findings, shown = extraction.findings, " | ".join(names)
-    domains = list(findings.domains.values())
+    if unknown := unknown_name(extraction.findings, model, names):
+        return unknown
+    domains, shown = list(extraction.findings.domains.values()), " | ".join(names)
     values = find_rows(domains, [tuple(names)])
-    for name, value, column in zip(names, values[0], model.columns, strict=True):
-        if value < 0:
-            lack = f"in the list for {column.name}." if column.entries else "in the index as such."
-            nearest = "" if column.entries else findings.snapshot.catalogue.suggestion(name)
-            return Explanation(False, f"{shown} is missing: {name} is not {lack}{nearest}")
     [row] = places_in(extraction.tuples, values)
     if row >= 0:
         return _explain_score(extraction, model, row, shown)
