@@ -9,10 +9,10 @@ from factloom.arrays import Array, best_of_each, distinct, joined, mixed
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates, feature_names
 from factloom.learn.columns import Values, column_domains, known_tuples
-from factloom.learn.findings import Found, run_pattern
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RankedPattern, RelationModel
 from factloom.learn.repeats import REPEAT_SHARE, find_repeats
+from factloom.learn.running import Found, run_pattern
 from factloom.learn.scoring import Scorer, Scores, Statements
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope

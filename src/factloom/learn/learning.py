@@ -6,13 +6,13 @@ import numpy as np
 
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates, feature_names
+from factloom.learn.column_types import ColumnTyper, first_rows, profile_values
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.odd_seeds import check_seeds
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.learn.selection import short_list
-from factloom.learn.typing import ColumnTyper, first_rows, profile_values
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.types import LearnedType

@@ -8,12 +8,12 @@ from factloom.arrays import Array, mixed
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates
+from factloom.learn.column_types import ColumnTyper, first_rows, profile_values
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RelationModel
 from factloom.learn.selection import short_list
-from factloom.learn.typing import ColumnTyper, first_rows, profile_values
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.clusters import likeness

@@ -15,9 +15,9 @@ from factloom.learn.dual.settings import Settings
 from factloom.learn.dual.tuples import Sample, distinct_rows, keywords_of, names_of, places_in
 from factloom.learn.dual.walks import Walks, f_score, scaled
 from factloom.learn.engine import Retrieved, SearchEngine
-from factloom.learn.findings import Found, run_pattern
 from factloom.learn.graph import Edges
 from factloom.learn.relation import RankedPattern, RelationModel
+from factloom.learn.running import Found, run_pattern
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.progress import Progress

@@ -9,9 +9,9 @@ from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates
 from factloom.learn.columns import Values, only
-from factloom.learn.findings import run_pattern
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
+from factloom.learn.running import run_pattern
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -43,7 +43,6 @@ def first_rows(
     is_seed = np.isin(tuples, candidates.extra)
     support, against = (np.bincount(patterns, w, graph.pattern_count) for w in (is_seed, ~is_seed))
     promise = support**2 * (support / (support + against + 1)) ** 0.5 * graph.has_content
-    # Of the patterns that fit the very same sentences, the ones to try are the most general.
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}
     found, weights = [seeds], [np.full(len(seeds), np.inf)]
@@ -63,6 +62,7 @@ def first_rows(
 
 
 def _varied(graph: ContextGraph, promise: Array) -> Array:
+    """The most promising patterns, with no more than two that fit the very same places."""
     best = np.argsort(-promise, kind="stable")[: 20 * _PATTERNS_TRIED]
     tried, seen = [], dict[bytes, int]()
     for pattern in best[promise[best] > 0].tolist():

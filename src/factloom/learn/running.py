@@ -13,8 +13,9 @@ from factloom.learn.misreadings import is_misread
 from factloom.match.matcher import Hits, Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.query.answering import variable_domains
+from factloom.query.answering import supports_of, variable_domains
 from factloom.query.planner import Planner
+from factloom.query.scoring import Evaluation
 from factloom.results.support import Assignments, Support
 from factloom.syntax.tree import Pattern, Query, RelationClause, Word, bound_names
 from factloom.text import lexicon as lx
@@ -44,10 +45,10 @@ def run_pattern(
     table = table.take(
         np.logical_and.reduce([r.admits(table.values[n]) for n, r in ranges.items()]).nonzero()[0]
     )
+    evaluation = Evaluation(snapshot, query, domains, scope, table, planner.leaves)
     supports = [
-        Support(replace(assignments, domains=domains), np.append(of_row, -1)[table.origins[leaf]])
-        for leaf in sorted(table.origins, key=lambda leaf: -len(planner.leaves[leaf].values))
-        for assignments, of_row in planner.leaves[leaf].supports
+        Support(replace(assignments, domains=domains), of_row)
+        for assignments, of_row in supports_of(evaluation, table.origins)
     ]
     return Found(
         np.stack([table.values[name] for name in ranges], axis=1).astype(np.int64), supports
