@@ -67,6 +67,7 @@ class Querying(Learning):
             rank=rank,
             infer=infer,
             explain=explain,
+            limit=limit if cutoff == "none" else None,  # a cut-off needs every score
         )
         findings.notes[:0] = notes
         is_kept = kept_rows(findings.scores, cutoff, automatic_cutoff(rank))

@@ -1,16 +1,12 @@
 """Spans that do not overlap, and the constant-time step from a position to its span."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
 
 from factloom.arrays import Array, offsets_of
-
-_FIRST_BIT = np.uint64(1)
-_UP_TO_BIT = np.uint64(2**64 - 1) >> np.arange(63, -1, -1).astype(np.uint64)
-_AT_BIT = _FIRST_BIT << np.arange(64).astype(np.uint64)
 
 
 @dataclass(frozen=True)
@@ -42,17 +38,34 @@ class Layer:
         """The last span that starts at or before each position, or -1."""
         positions = positions.astype(np.int64, copy=False)
         blocks = positions >> 6
-        within = np.bitwise_count(self.start_bits.take(blocks) & _UP_TO_BIT.take(positions & 63))
+        within = np.bitwise_count(_up_to(self.start_bits.take(blocks), positions))
         return np.add(self.last_before.take(blocks), within, dtype=np.int64)
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions start a span, and those spans."""
-        bits = self.start_bits.take(positions >> 6) & _AT_BIT.take(positions & 63)
-        found = (bits != 0).nonzero()[0]
+        found = starting_any([self], positions)
         return found, self.last_up_to(positions.take(found)) if len(found) else found
 
     def ending_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions come right after a span, and those spans."""
         spans = self.last_up_to(positions - 1)
         found = (self.ends.take(spans) == positions).nonzero()[0] if len(self) else spans[:0]
-        return found, spans[found]
+        return found, spans.take(found)
+
+
+def starting_any(layers: Sequence[Layer], positions: Array) -> Array:
+    """Which of the positions start a span in any of the layers."""
+    positions = positions.astype(np.int64, copy=False)
+    blocks = positions >> 6
+    bits = layers[0].start_bits.take(blocks)
+    for layer in layers[1:]:
+        bits |= layer.start_bits.take(blocks)
+    return (_up_to(bits, positions).view(np.int64) < 0).nonzero()[0]
+
+
+def _up_to(bits: Array, positions: Array) -> Array:
+    """Shifts each block in place until its position's bit is the highest, dropping later ones."""
+    shifts = ~positions
+    shifts &= 63
+    bits <<= shifts.view(np.uint64)
+    return bits

@@ -130,7 +130,7 @@ class EntityDomain(Domain):
         return values
 
     def frequencies(self, values: Array) -> Array:
-        return self.snapshot.catalogue.counts[values]
+        return self.snapshot.catalogue.counts.take(values)
 
     def keys_of(self, segment: Segment, bindable: Bindable, values: Array) -> Array:
         if self.binds_in_dates:

@@ -1,57 +1,35 @@
 """Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
 
 import functools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from copy import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations
-from typing import Self
 
 import numpy as np
 
-from factloom.arrays import NONE, Array, joined
+from factloom.arrays import NONE, Array
 from factloom.errors import QueryError
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.budget import Budget
 from factloom.match.domains import any_entity
+from factloom.match.hits import Hits as Hits
+from factloom.match.hits import Matches
 from factloom.match.lists import list_domain
-from factloom.match.partial import LEFT, Partial
+from factloom.match.partial import LEFT, RIGHT, Partial
 from factloom.match.scope import Scope
 from factloom.match.slots import Range, Slot
 from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hashes
 
-_CHUNK = 200_000  # partial matches extended at a time, which bounds memory
+_CHUNK = 32_000  # partial matches extended at a time: few enough to stay in the CPU's cache
 _FEW_PLACES = 100  # checking this many costs less than looking for a better start
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
 _Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
-
-
-@dataclass(frozen=True)
-class Hits:
-    """A pattern's matches. Positions count through the whole index."""
-
-    values: dict[str, Array]  # by variable
-    starts: dict[str, Array]  # by variable in the text: where its mention starts in the segment
-    positions: Array
-    sentence_hashes: Array
-
-    def __len__(self) -> int:
-        return len(self.positions)
-
-    @classmethod
-    def join(cls, parts: Sequence[Self], pattern: Pattern) -> Self:
-        in_text = [e.name for e in pattern.elements if isinstance(e, Variable)]
-        return cls(
-            {v.name: joined([part.values[v.name] for part in parts]) for v in pattern.variables},
-            {name: joined([part.starts[name] for part in parts]) for name in in_text},
-            joined([part.positions for part in parts]),
-            joined([part.sentence_hashes for part in parts]),
-        )
 
 
 class Matcher:
@@ -62,6 +40,7 @@ class Matcher:
         scope.validate(snapshot)
         elements = pattern.elements
         self._hashes = string_hashes([e.term for e in elements if isinstance(e, Word)])
+        self._may_repeat = sum(isinstance(e, Gap | Wildcard) for e in elements) > 2
         words = iter(range(len(self._hashes)))
         self._steps: list[_Step] = [
             next(words) if isinstance(element, Word) else self._step(place, element)
@@ -69,7 +48,6 @@ class Matcher:
         ]
         self._about = pattern.about and self._slot(pattern.about)
         self._within = [Matcher(snapshot, Pattern(p), {}, Scope()) for p in pattern.within]
-        self._may_repeat = sum(isinstance(e, Gap | Wildcard) for e in elements) > 2
 
     def _slot(self, element: Variable | Entity) -> Slot:
         if isinstance(element, Entity):
@@ -87,6 +65,7 @@ class Matcher:
             | kinds.CUT_RIGHT * isinstance(after, Word),
             opens_pattern=is_variable and before is None and after is not None,
             closes_pattern=is_variable and after is None and before is not None,
+            needs_end=after is not None or self._may_repeat,
         )
 
     def estimate(self) -> float:
@@ -96,15 +75,18 @@ class Matcher:
         )
 
     def run(self, budget: Budget | None = None) -> Hits:
+        return self.matches(budget).with_sentences(self._snapshot)
+
+    def matches(self, budget: Budget | None = None) -> Matches:
         budget, parts = budget or Budget(self._snapshot), []
         for found, before, after in map_segments(
             self._snapshot, functools.partial(self._scan, budget)
         ):
             budget.absorb(before, after, self._pattern)
             parts += found
-        return Hits.join(parts, self._pattern)
+        return Matches.join(parts, self._pattern)
 
-    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Hits], Budget, Budget]:
+    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Matches], Budget, Budget]:
         """One segment's hits, with the budget before and after them."""
         parts, left = [], copy(budget)
         base = int(self._snapshot.bases[self._snapshot.segments.index(segment)])
@@ -151,18 +133,25 @@ class Matcher:
             raise QueryError(f"{self._pattern} has only wildcards. Add a word to it.")
         return best
 
-    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> Iterator[Hits]:
+    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> Iterator[Matches]:
         terms = segment.terms(self._hashes).tolist()
         cost, first, stop, positions = self._anchor(segment, terms)
         if not cost:
             return
         anchor, slots = self._steps[first], []
         if isinstance(anchor, Slot):
-            columns, slots = list(anchor.anywhere(segment)[1:]), [anchor]
+            # A word beside the slot rules out most of its spans before they are bound.
+            before, after = ((None, *self._steps, None)[first + side] for side in (0, 2))
+            words = (terms[step] if isinstance(step, int) else None for step in (before, after))
+            columns, slots = list(anchor.anywhere(segment, *words)[1:]), [anchor]
+            if isinstance(before, int):
+                first, columns[LEFT] = first - 1, columns[LEFT] - 1
+            if isinstance(after, int):
+                stop, columns[RIGHT] = stop + 1, columns[RIGHT] + 1
         else:
             if stop - first == 1:  # in the order of the text, gathers read memory in sequence
                 positions = np.sort(positions)
-            columns = [positions.astype(np.int64), positions + np.int64(stop - first)]
+            columns = [positions, positions + (stop - first)]
         holds = [phrase.documents(segment, budget) for phrase in self._within]
         for at in range(0, len(columns[LEFT]), _CHUNK):
             partial = Partial(segment, [column[at : at + _CHUNK] for column in columns], slots[:])
@@ -179,6 +168,10 @@ class Matcher:
             rightward = first == 0 or (
                 stop < len(steps) and _cost(steps[stop]) <= _cost(steps[first - 1])
             )
+            is_last_pair = rightward and first == 1 and stop == len(steps) - 1
+            if is_last_pair and isinstance(steps[0], Slot) and isinstance(last := steps[-1], Slot):
+                partial.sift(last)  # so that neither slot is bound where the other has no span
+                rightward = False
             step = steps[stop] if rightward else steps[first - 1]
             first, stop = first - (not rightward), stop + rightward
             budget.spend(len(partial) * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
@@ -193,31 +186,29 @@ class Matcher:
                     partial.drop_repeats()
         return len(partial) > 0
 
-    def _finish(self, partial: Partial, base: int, holds: list[Array]) -> Hits:
+    def _finish(self, partial: Partial, base: int, holds: list[Array]) -> Matches:
         segment, lefts = partial.segment, partial.columns[LEFT]
-        sentences = segment.sentences.last_up_to(lefts)
         bound = list(zip(partial.slots, partial.columns[2::2], strict=True))
         starts = {
             s.name: c for s, c in zip(partial.slots, partial.columns[3::2], strict=True) if s.name
         }
-        tests = [holding[segment.sentence_documents[sentences]] for holding in holds]
-        if (admitted := self._scope.admits(self._snapshot, segment, sentences)) is not None:
-            tests.append(admitted)
-        if self._about:
-            view = self._about.range.domain.view(segment)
-            bound.append((self._about, view.subjects(segment.sentence_documents[sentences])))
-            tests.append(self._about.range.admits(bound[-1][1]))
+        tests = []
+        if holds or self._about or not self._scope.admits_all(self._snapshot, segment):
+            sentences = segment.sentences.last_up_to(lefts)
+            documents = segment.sentence_documents[sentences]
+            tests += [holding[documents] for holding in holds]
+            if (admitted := self._scope.admits(self._snapshot, segment, sentences)) is not None:
+                tests.append(admitted)
+            if self._about:
+                subjects = self._about.range.domain.view(segment).subjects(documents)
+                bound.append((self._about, subjects))
+                tests.append(self._about.range.admits(subjects))
         bound = [(slot, values) for slot, values in bound if slot.name]
         for (one, its), (other, others) in combinations(bound, 2):
             is_same = one.range.domain.identities(its) == other.range.domain.identities(others)
             tests.append(its == others if one.name == other.name else ~is_same)
-        kept = np.logical_and.reduce(tests).nonzero()[0] if tests else slice(None)
-        return Hits(
-            {slot.name: values[kept] for slot, values in bound},
-            {name: column[kept] for name, column in starts.items()},
-            lefts[kept] + np.int64(base),
-            segment.sentence_hashes[sentences[kept]],
-        )
+        found = Matches({s.name: values for s, values in bound}, starts, lefts + np.int64(base))
+        return found.take(functools.reduce(np.logical_and, tests).nonzero()[0]) if tests else found
 
 
 def _cost(step: _Step) -> int:

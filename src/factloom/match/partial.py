@@ -3,6 +3,7 @@
 import numpy as np
 
 from factloom.arrays import Array, Groups, packed
+from factloom.index.layer import starting_any
 from factloom.index.segment import Segment
 from factloom.match.slots import Slot
 from factloom.syntax.tree import GAP_WORDS
@@ -32,6 +33,12 @@ class Partial:
         at = self._edges(True) if rightward else self._edges(False) - 1
         matches = (self.segment.terms_at(at) == term).nonzero()[0]
         self._keep(matches, rightward, at[matches] + rightward)
+
+    def sift(self, slot: Slot) -> None:
+        """Keeps the matches that a span of the slot follows, without binding it."""
+        edges = self._edges(True)
+        matches = starting_any([each.layer for each in slot.bindables(self.segment)], edges)
+        self._keep(matches, True, edges.take(matches))
 
     def take_slot(self, slot: Slot, rightward: bool) -> None:
         bound = slot.beside(self.segment, self._edges(rightward), rightward)

@@ -49,6 +49,9 @@ class Scope:
     def _selected(self, snapshot: Snapshot) -> dict[Segment, Array]:
         return snapshot.cached(self.where, lambda: _select(snapshot, self.where))
 
+    def admits_all(self, snapshot: Snapshot, segment: Segment) -> bool:
+        return self.tables and self.documents(snapshot, segment) is None
+
     def admits(self, snapshot: Snapshot, segment: Segment, sentences: Array) -> Array | None:
         """Whether each sentence is in scope; None if all are."""
         documents = self.documents(snapshot, segment)

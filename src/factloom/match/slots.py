@@ -29,7 +29,7 @@ class Range:
         return table
 
     def admits(self, values: Array) -> Array:
-        return values >= 0 if self.allowed is None else self._is_allowed[values]
+        return values >= 0 if self.allowed is None else self._is_allowed.take(values)
 
     @cached_property
     def frequency(self) -> float:
@@ -55,6 +55,7 @@ class Slot:
     cuts_allowed: int = 0  # a part binds only where a word of the pattern adjoins its cut
     opens_pattern: bool = False
     closes_pattern: bool = False
+    needs_end: bool = True  # whether anything reads where its span ends
 
     def bindables(self, segment: Segment) -> list[Bindable]:
         view = self.range.domain.view(segment)
@@ -68,55 +69,72 @@ class Slot:
         for bindable in self.bindables(segment):
             layer = bindable.layer
             matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
+            matches, spans = self._well_cut(bindable, matches, spans)
             if len(spans):
-                found.append(self._bind(bindable, matches, spans))
+                near = edges.take(matches)
+                lefts = near if rightward else layer.starts.take(spans)
+                rights = layer.ends.take(spans) if rightward and self.needs_end else near
+                found.append(self._bind(bindable, spans, matches, lefts, rights))
         return Bound(*map(joined, zip(*found, strict=True))) if found else Bound(*[NONE] * 5)
 
-    def anywhere(self, segment: Segment) -> Bound:
-        """Binds every span of the slot's range, to start matches from."""
+    def anywhere(
+        self, segment: Segment, before: int | None = None, after: int | None = None
+    ) -> Bound:
+        """Binds every span of the slot's range, or those with the given terms beside them."""
         found = []
         for bindable in self.bindables(segment):
+            layer = bindable.layer
             if self.range.allowed is None:
-                spans = np.arange(len(bindable.layer))
+                spans = np.arange(len(layer))
             else:
                 keys = self.range.domain.keys_of(segment, bindable, self.range.allowed)
-                spans = bindable.spans_of_key.gather(keys)[1].astype(np.int64)
-                spans = self._with_list_ends(bindable, spans)
-            found.append(self._bind(bindable, spans, spans))
+                spans = bindable.spans_of_key.gather(keys)[1]
+                spans = self._with_list_ends(bindable, spans).astype(np.int64)
+            if before is not None:
+                spans = spans.compress(segment.terms_at(layer.starts.take(spans) - 1) == before)
+            if after is not None:
+                spans = spans.compress(segment.terms_at(layer.ends.take(spans)) == after)
+            spans, _ = self._well_cut(bindable, spans, spans)
+            lefts = layer.starts.take(spans)
+            rights = layer.ends.take(spans) if self.needs_end else lefts
+            found.append(self._bind(bindable, spans, spans, lefts, rights))
         return Bound(*map(joined, zip(*found, strict=True)))
 
     def _with_list_ends(self, bindable: Bindable, spans: Array) -> Array:
         """A pattern may reach a member of a list through the member at its end."""
         if self.closes_pattern and bindable.members_before is not None:
-            return distinct(np.concatenate([spans, spans - bindable.members_before[spans]]))
-        if self.opens_pattern and bindable.members_after is not None:
-            return distinct(np.concatenate([spans, spans + bindable.members_after[spans]]))
-        return spans
+            ends = spans - bindable.members_before.take(spans)
+        elif self.opens_pattern and bindable.members_after is not None:
+            ends = spans + bindable.members_after.take(spans)
+        else:
+            return spans
+        return distinct(np.concatenate([spans, ends[ends != spans]]))
 
-    def _bind(self, bindable: Bindable, matches: Array, spans: Array) -> Bound:
-        if bindable.cuts is not None:
-            allowed = self.cuts_allowed | kinds.IN_DATE * self.range.domain.binds_in_dates
-            fits = (bindable.cuts[spans] & (255 - allowed) == 0).nonzero()[0]
-            matches, spans = matches[fits], spans[fits]
-        members = spans
+    def _well_cut(self, bindable: Bindable, matches: Array, spans: Array) -> tuple[Array, Array]:
+        if bindable.cuts is None or not len(spans):
+            return matches, spans
+        allowed = self.cuts_allowed | kinds.IN_DATE * self.range.domain.binds_in_dates
+        fits = (bindable.cuts.take(spans) & (255 - allowed) == 0).nonzero()[0]
+        return matches.take(fits), spans.take(fits)
+
+    def _bind(
+        self, bindable: Bindable, spans: Array, matches: Array, lefts: Array, rights: Array
+    ) -> Bound:
+        starts = lefts
         if self.opens_pattern or self.closes_pattern:
             touched, others = other_members(bindable, spans, rightward=self.closes_pattern)
             if len(touched):
-                matches = np.concatenate([matches, matches[touched]])
-                members = np.concatenate([spans, others])
-                spans = np.concatenate([spans, spans[touched]])
-        values, is_own = bindable.values(members), members is spans
-        kept, layer = self.range.admits(values).nonzero()[0], bindable.layer
-        if len(kept) < len(values):
-            matches, spans, members, values = (
-                matches[kept],
-                spans[kept],
-                members[kept],
-                values[kept],
-            )
-        lefts = layer.starts.take(spans)
-        starts = lefts if is_own else layer.starts.take(members)
-        return Bound(matches, lefts, layer.ends.take(spans), values, starts)
+                spans = np.concatenate([spans, others])
+                starts = np.concatenate([starts, bindable.layer.starts.take(others)])
+                matches, lefts, rights = (
+                    np.concatenate([each, each.take(touched)]) for each in (matches, lefts, rights)
+                )
+        bound = Bound(matches, lefts, rights, bindable.values(spans), starts)
+        is_admitted = self.range.admits(bound.values)
+        if np.count_nonzero(is_admitted) == len(spans):
+            return bound
+        kept = is_admitted.nonzero()[0]
+        return Bound(*(column.take(kept) for column in bound))
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:

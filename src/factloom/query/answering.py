@@ -10,13 +10,14 @@ from factloom.index.snapshot import Snapshot
 from factloom.match.domains import BUILT_IN_TYPES, Domain, stored_domain
 from factloom.match.lists import Entries, list_domain
 from factloom.match.scope import Scope
+from factloom.query.confidence import confidence, most_confident
 from factloom.query.plan import plan_lines, plan_notes
 from factloom.query.planner import LeafRows, Planner
 from factloom.query.ranking import DEFAULT_RANK, ranking_named
 from factloom.query.scoring import Evaluation
 from factloom.results.rows import Findings
 from factloom.results.support import Support
-from factloom.syntax.tree import Query, RelationClause, bound_names, leaves
+from factloom.syntax.tree import Pattern, Query, RelationClause, bound_names, leaves
 
 RelationRows = Callable[[RelationClause, Mapping[str, Domain]], LeafRows]
 
@@ -31,7 +32,9 @@ def answer(
     rank: str = DEFAULT_RANK,
     infer: bool = False,
     explain: bool = False,
+    limit: int | None = None,
 ) -> Findings:
+    """With a limit, rows that cannot be among that many best may be left out, and only counted."""
     ranking, domains = ranking_named(rank), variable_domains(snapshot, query, lists)
     planner = Planner(snapshot, scope, lambda clause: relation_rows(clause, domains))
     table = planner.run(query, domains)
@@ -45,10 +48,25 @@ def answer(
 
         found, resembled, remarks = with_inferred_rows(found, planner)
         notes += remarks
+    elif not isinstance(query, Pattern):
+        found = found.take(np.arange(len(table)))  # what a join has dropped need not be weighed
+    total = len(found.table)
+    if limit and ranking is confidence and not infer:
+        found, scores = most_confident(found, limit)
+    else:
+        scores = ranking(found)
     # An inferred row shows no evidence, so only the leaves of the found rows give any.
     supports = supports_of(found, table.origins)
-    values, scores = found.table.values, ranking(found)
-    return Findings(snapshot, domains, values, scores, supports, notes=notes, resembled=resembled)
+    return Findings(
+        snapshot,
+        domains,
+        found.table.values,
+        scores,
+        supports,
+        notes=notes,
+        resembled=resembled,
+        left_out=total - len(scores),
+    )
 
 
 def supports_of(found: Evaluation, numbers: Iterable[int]) -> list[Support]:

@@ -6,6 +6,7 @@ slowly with its values' frequencies. The branches of an OR add their odds, and t
 AND take the geometric mean of their probabilities, so a row is about as good as its weakest.
 """
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -25,24 +26,51 @@ _NO_PAGE = 0.5  # the weight of a name that no document is about, as it may be a
 _STRAY_VALUE = 0.2
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _SUREST = 0.999
+_ROUNDING = 1 + 1e-9  # keeps a ceiling above its score, however each was rounded
+_SHORTLIST, _LEAST_SHORTLIST = 3, 50  # rows scored first: for each one wanted, and besides
 
 
 def confidence(found: Evaluation) -> Array:
-    columns = found.table.values.items()
-    soundness = reduce(np.multiply, (_soundness(found.domains[n], values) for n, values in columns))
-    odds = soundness * _odds(found, found.query)
+    return _scores(found, _soundness_of_rows(found), _evidence)
+
+
+def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
+    """Some rows and their scores, among which are the best `limit` and all that tie with them.
+
+    No match weighs more than 1, so counting them gives each row a ceiling with no text read.
+    """
+    size = _SHORTLIST * limit + _LEAST_SHORTLIST
+    if len(found.table) <= size:
+        return found, confidence(found)
+    soundness = _soundness_of_rows(found)
+    ceilings = _scores(found, soundness, _most_evidence) * _ROUNDING
+
+    def scored(rows: Array) -> tuple[Evaluation, Array]:
+        part = found.take(rows)
+        return part, _scores(part, soundness[rows], _evidence)
+
+    part, scores = scored(ceilings.argpartition(-size)[-size:])
+    contenders = (ceilings >= np.partition(scores, -limit)[-limit]).nonzero()[0]
+    return (part, scores) if len(contenders) <= size else scored(contenders)
+
+
+_Evidence = Callable[[Evaluation, LeafRows], Array]
+
+
+def _scores(found: Evaluation, soundness: Array, weigh: _Evidence) -> Array:
+    odds = soundness * _odds(found, found.query, weigh)
     return odds / (1 + odds)
 
 
-def _odds(found: Evaluation, query: Query) -> Array:
+def _odds(found: Evaluation, query: Query, weigh: _Evidence) -> Array:
     if isinstance(query, Or):
-        return reduce(np.add, (_odds(found, branch) for branch in query.branches))
+        return reduce(np.add, (_odds(found, branch, weigh) for branch in query.branches))
     if isinstance(query, And):
         clauses = conjuncts(query)
-        each = (_odds(found, clause) for clause in clauses)
+        each = (_odds(found, clause, weigh) for clause in clauses)
         mean = reduce(np.multiply, ((odds / (1 + odds)) ** (1 / len(clauses)) for odds in each))
         return mean / (1 - mean)
-    evidence = found.by_row(query, lambda rows: _evidence(found, rows))
+    evidence = found.by_row(query, lambda rows: weigh(found, rows))
     if len(found.inferred):
         shares = sum(1 for _ in leaves(found.query, excluded=False))
         evidence[found.inferred] += _INFERRED * found.plausibility / shares
@@ -58,6 +86,10 @@ def _evidence(found: Evaluation, rows: LeafRows) -> Array:
     return assignments.totals(weights, np.maximum).round(6)  # sums in any order are then equal
 
 
+def _most_evidence(found: Evaluation, rows: LeafRows) -> Array:
+    return _evidence(found, rows) if isinstance(rows.leaf, RelationClause) else rows.weights
+
+
 def _noise(found: Evaluation, pattern: Pattern) -> Array:
     """Chance matches are bounded by the rarest value: a village rarely meets anything by chance."""
     names = bound_names(pattern)
@@ -65,13 +97,18 @@ def _noise(found: Evaluation, pattern: Pattern) -> Array:
     return _LEAST_NOISE + np.sqrt(reduce(np.minimum, counts) / _NOISY_FREQUENCY)
 
 
+def _soundness_of_rows(found: Evaluation) -> Array:
+    columns = found.table.values.items()
+    return reduce(np.multiply, (_soundness(found.domains[n], values) for n, values in columns))
+
+
 def _soundness(domain: Domain, values: Array) -> Array:
     """A stray number among names is suspect; so is a name with no page, where most have one."""
     sorts = domain.snapshot.cached("sorts", lambda: _entity_sorts(domain.snapshot))
-    sort = sorts[np.maximum(domain.identities(values), -1)]
+    sort = sorts.take(np.maximum(domain.identities(values), -1)).astype(np.int64)
     subjects, others, numbers = np.bincount(sort, minlength=3) / max(len(sort), 1)
     no_page = _NO_PAGE ** min(2 * subjects, 1)
-    return np.array([1, no_page, 1 if numbers > subjects + others else _STRAY_VALUE])[sort]
+    return np.array([1, no_page, 1 if numbers > subjects + others else _STRAY_VALUE]).take(sort)
 
 
 def _entity_sorts(snapshot: Snapshot) -> Array:

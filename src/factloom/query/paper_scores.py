@@ -6,7 +6,6 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.models.ngrams import NgramModel
-from factloom.query.planner import LeafRows
 from factloom.query.scoring import Evaluation, conjuncts
 from factloom.syntax.tree import And, Or, Query, RelationClause, bound_names
 
@@ -50,12 +49,8 @@ def _log_s(found: Evaluation, query: Query) -> Array:
         scores[found.inferred] = np.maximum(scores[found.inferred], found.plausibility / 2)
         return np.log(np.maximum(scores, np.finfo(float).tiny))
     model, values = NgramModel(found.snapshot, found.domains, found.scope), found.table.values
-    counts, names = found.by_row(query, _occurrences), bound_names(query)
+    counts, names = found.by_row(query, lambda rows: rows.weights), bound_names(query)
     joint = model.of_counts(counts)
     if len(unseen := found.inferred[counts[found.inferred] == 0]):
         joint[unseen] = model.of_unseen(query, {name: values[name][unseen] for name in names})
     return joint - sum(model.of_values(name, values[name]) for name in names)
-
-
-def _occurrences(rows: LeafRows) -> Array:
-    return rows.supports[0].assignments.occurrences()

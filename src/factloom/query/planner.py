@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from factloom.arrays import Array, distinct
+from factloom.arrays import Array, Groups, distinct, packed
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.match.budget import Budget
@@ -31,8 +32,20 @@ class LeafRows:
 
     leaf: Leaf
     values: dict[str, Array]
-    weights: Array  # a pattern's count of distinct sentences, or a relation's score
-    supports: list[Support]
+    weights: Array  # a pattern's count of matches, with every copy, or a relation's score
+    # Finding sentences is dear, so it waits until it is known which assignments need them.
+    find_supports: Callable[[Array], list[Support]]
+
+    @cached_property
+    def supports(self) -> list[Support]:
+        return self.find_supports(np.arange(len(self.weights)))
+
+    def take(self, kept: Array) -> "LeafRows":
+        """Only these assignments, which are given in order."""
+        values = {name: column[kept] for name, column in self.values.items()}
+        return LeafRows(
+            self.leaf, values, self.weights[kept], lambda chosen: self.find_supports(kept[chosen])
+        )
 
 
 class Planner:
@@ -85,11 +98,20 @@ class Planner:
         return table
 
     def _match(self, pattern: Pattern, ranges: Ranges) -> LeafRows:
-        hits = Matcher(self._snapshot, pattern, ranges, self._scope).run(self._budget)
-        self._count(len(hits))
-        found = Assignments.of(str(pattern), hits, bound_names(pattern))
-        support = Support(found, np.arange(len(found)))
-        return LeafRows(pattern, found.values, found.matches.lengths(), [support])
+        snapshot, names = self._snapshot, bound_names(pattern)
+        matches = Matcher(snapshot, pattern, ranges, self._scope).matches(self._budget)
+        self._count(len(matches))
+        groups = Groups.of(packed([matches.values[name] for name in names]))
+
+        def find_supports(chosen: Array) -> list[Support]:
+            is_all = len(chosen) == len(groups)
+            own = matches if is_all else matches.take(np.sort(groups.gather(chosen)[1]))
+            found = Assignments.of(str(pattern), own.with_sentences(snapshot), names)
+            return [Support(found, np.arange(len(found)))]
+
+        firsts = groups.first_items()
+        values = {name: matches.values[name].take(firsts) for name in names}
+        return LeafRows(pattern, values, groups.lengths(), find_supports)
 
     def _conjunction(self, query: And, outer: Ranges, depth: int) -> Table:
         waiting, ranges = list(query.clauses), dict(outer)

@@ -37,7 +37,12 @@ def relation_leaf(
         for assignments, of_row in findings.supports
     ]
     values = {name: column[places] for name, column in values.items()}
-    return LeafRows(clause, values, findings.scores[kept[places]], supports)
+    return LeafRows(
+        clause,
+        values,
+        findings.scores[kept[places]],
+        lambda chosen: [Support(own, of_row[chosen]) for own, of_row in supports],
+    )
 
 
 def _renamed(

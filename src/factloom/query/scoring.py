@@ -1,12 +1,12 @@
 """What every score is made from: some rows, and the leaves of the query that each satisfies."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 
 import numpy as np
 
-from factloom.arrays import NONE, Array
+from factloom.arrays import NONE, Array, distinct
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
@@ -25,6 +25,17 @@ class Evaluation:
     leaves: Sequence[LeafRows]  # as numbered in `Table.origins`
     inferred: Array = field(default_factory=NONE.copy)  # rows of the table
     plausibility: Array = field(default_factory=NONE.copy)  # of each of those, from 0 to 1
+
+    def take(self, rows: Array) -> "Evaluation":
+        """Only these rows, none of them inferred, and only the assignments that they use."""
+        table, leaves = self.table.take(rows), list(self.leaves)
+        origins = {}
+        for number, own in table.origins.items():
+            used = distinct(own[own >= 0])
+            places = np.empty(len(leaves[number].weights) + 1, np.int64)
+            places[used], places[-1] = np.arange(len(used)), -1
+            leaves[number], origins[number] = leaves[number].take(used), places[own]
+        return replace(self, table=Table(table.values, origins), leaves=leaves)
 
     def by_row(self, leaf: Leaf, by_assignment: Callable[[LeafRows], Array]) -> Array:
         """Spreads a measure of a leaf's assignments over the rows. It is 0 where the leaf fails."""

@@ -66,10 +66,10 @@ def _why_no_value(variable: str, name: str, domain: Domain) -> str:
 def _standing(found: Evaluation, leaf: Leaf) -> str:
     if not found.satisfies(leaf)[0]:
         return f"{leaf}: no match"
-    weight = found.by_row(leaf, lambda rows: rows.weights)[0]
     if isinstance(leaf, RelationClause):
-        return f"{leaf}: a row with the score {weight:.3g}"
-    return f"{leaf}: {weight:,.0f} sentence{'s' * int(weight != 1)}"
+        return f"{leaf}: a row with the score {found.by_row(leaf, lambda r: r.weights)[0]:.3g}"
+    count = found.by_row(leaf, lambda rows: rows.supports[0].assignments.matches.lengths())[0]
+    return f"{leaf}: {count:,.0f} sentence{'s' * int(count != 1)}"
 
 
 def _what_lost_it(found: Evaluation, domains: Mapping[str, Domain]) -> str:

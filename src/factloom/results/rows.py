@@ -31,6 +31,7 @@ class Findings:
     notes: list[str] = field(default_factory=list)  # for the user, beside the table
     # By inferred row: the found rows that are most like it.
     resembled: Mapping[int, Array] = field(default_factory=dict)
+    left_out: int = 0  # further rows, known to be below the limit and so never scored
 
     def names(self, rows: Array) -> list[tuple[str, ...]]:
         columns = (domain.names(self.values[name][rows]) for name, domain in self.domains.items())
@@ -68,7 +69,7 @@ class Rows(Sequence["Row"]):
         """`all` shows the rows that are not kept: every one, or those that it marks."""
         self.findings, self.is_kept, self.evidence_limit = findings, is_kept, max(evidence, 1)
         shown = (is_kept | all).nonzero()[0]
-        self.total, self.order = len(shown), findings.best_first(shown, limit)
+        self.total, self.order = len(shown) + findings.left_out, findings.best_first(shown, limit)
         self.below_cutoff = len(is_kept) - len(shown)
         self.notes = findings.notes
         self.value_columns = list(findings.headers or findings.domains)

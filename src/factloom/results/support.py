@@ -57,10 +57,6 @@ class Assignments:
         merge.at(of_match, self.repeated, of_hit[self.repeats])
         return np.add.reduceat(of_match[self.matches.values], self.matches.offsets[:-1])
 
-    def occurrences(self) -> Array:
-        """By assignment: its raw count, with every copy of a sentence and every filler of a gap."""
-        return self.totals(np.ones(len(self.hits)), np.add)
-
     def to_show(self, snapshot: Snapshot, match: int) -> int:
         """Of a match and its repeats, one chosen by what does not depend on the order of input."""
         twins = [match, *self.repeats[self.repeated == match].tolist()]

@@ -50,7 +50,7 @@ class Asking:
         )
 
     def table(self, asked: inputs.QueryWindow) -> outputs.Table:
-        rows = self.rows(asked, 1 if asked.row else max(asked.offset + asked.limit, 1))
+        rows = self.rows(asked, None if asked.row else max(asked.offset + asked.limit, 1))
         if asked.row:
             rows = picked(rows, row_numbers(rows.findings, [asked.row]))
         return outputs.Table.of(within(rows, asked), rows.total, asked.evidence)
