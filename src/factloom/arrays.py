@@ -22,7 +22,7 @@ def joined(parts: Sequence[Array]) -> Array:
 
 def offsets_of(lengths: Array | Sequence[int]) -> Array:
     offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
+    np.asarray(lengths).cumsum(out=offsets[1:])
     return offsets
 
 
@@ -30,7 +30,7 @@ def ranges(starts: Array, lengths: Array) -> tuple[Array, Array]:
     """Spells out many ranges: for each element, which range it is from, and its value."""
     offsets = offsets_of(lengths)
     owner = np.arange(len(starts)).repeat(lengths)
-    return owner, np.arange(offsets[-1]) + (starts - offsets[:-1])[owner]
+    return owner, np.arange(offsets[-1]) + (starts - offsets[:-1]).take(owner)
 
 
 def mixed(first: Array, second: Array | int) -> Array:
@@ -41,7 +41,8 @@ def mixed(first: Array, second: Array | int) -> Array:
 
 def run_starts(ordered: Array) -> Array:
     """True at the first of each run of equal values."""
-    starts = np.ones(len(ordered), bool)
+    starts = np.empty(len(ordered), bool)
+    starts[:1] = True
     np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
     return starts
 
@@ -75,7 +76,8 @@ def packed(columns: Sequence[Array]) -> Array:
         width = int(column.max(initial=0)) + 1
         if (int(keys.max(initial=0)) + 1) * width >= 1 << 63:
             keys = Groups.of(keys).group_of_item()
-        keys = keys * width + column
+        keys = keys * width
+        keys += column
     return keys
 
 
@@ -100,7 +102,7 @@ class Ragged:
     def gather(self, indexes: Array) -> tuple[Array, Array]:
         """The chosen lists end to end: for each value, its list's place in `indexes`, and it."""
         owner, places = ranges(self.offsets[indexes], self.lengths(indexes))
-        return owner, self.values[places]
+        return owner, self.values.take(places, axis=0)
 
 
 class Groups(Ragged):
@@ -111,16 +113,19 @@ class Groups(Ragged):
         bits = len(keys).bit_length()
         if len(keys) and keys.min() >= 0 and int(keys.max()).bit_length() + bits < 64:
             # Sorting values is several times as fast as sorting indexes.
-            tagged = (keys.astype(np.int64, copy=False) << bits) | np.arange(len(keys))
-            tagged.sort()
-            order, ordered = tagged & ((1 << bits) - 1), tagged >> bits
+            ordered = np.left_shift(keys, bits, dtype=np.int64)
+            order = np.arange(len(keys))
+            ordered |= order
+            ordered.sort()
+            np.bitwise_and(ordered, (1 << bits) - 1, out=order)
+            ordered >>= bits
         else:
             order = keys.argsort(kind="stable")
             ordered = keys[order]
-        return cls(np.append(run_starts(ordered).nonzero()[0], len(keys)), order)
+        return cls(np.concatenate([run_starts(ordered), [True]]).nonzero()[0], order)
 
     def first_items(self) -> Array:
-        return self.values[self.offsets[:-1]]
+        return self.values.take(self.offsets[:-1])
 
     def group_of_item(self) -> Array:
         groups = np.empty(len(self.values), np.int64)

@@ -1,6 +1,7 @@
 """What every part of the public `Index` stands on: its folder, and the latest commit in it."""
 
 from inspect import isfunction
+from io import FileIO
 from pathlib import Path
 from weakref import finalize
 
@@ -35,7 +36,8 @@ class IndexBase:
     def snapshot(self) -> Snapshot:
         """The latest commit, for the layers below."""
         try:
-            current = self._manifest_path.read_bytes()
+            with FileIO(self._manifest_path) as file:  # unbuffered, as every query does this
+                current = file.readall()
         except FileNotFoundError:
             current = b""  # reading the manifest, below, says what is wrong
         if current != self._manifest_bytes:

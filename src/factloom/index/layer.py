@@ -38,19 +38,31 @@ class Layer:
         """The last span that starts at or before each position, or -1."""
         positions = positions.astype(np.int64, copy=False)
         blocks = positions >> 6
-        within = np.bitwise_count(_up_to(self.start_bits.take(blocks), positions))
-        return np.add(self.last_before.take(blocks), within, dtype=np.int64)
+        return self._last(blocks, _up_to(self.start_bits.take(blocks), positions))
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions start a span, and those spans."""
-        found = starting_any([self], positions)
-        return found, self.last_up_to(positions.take(found)) if len(found) else found
+        positions = positions.astype(np.int64, copy=False)
+        blocks = positions >> 6
+        bits = _up_to(self.start_bits.take(blocks), positions)
+        found = (bits.view(np.int64) < 0).nonzero()[0]
+        return found, self._last(blocks.take(found), bits.take(found)) if len(found) else found
 
     def ending_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions come right after a span, and those spans."""
-        spans = self.last_up_to(positions - 1)
-        found = (self.ends.take(spans) == positions).nonzero()[0] if len(self) else spans[:0]
+        spans, overhangs = self.last_opened(positions)
+        found = (overhangs == 0).nonzero()[0]
         return found, spans.take(found)
+
+    def last_opened(self, positions: Array) -> tuple[Array, Array]:
+        """The last span that starts before each position, and how far beyond that it ends."""
+        spans = self.last_up_to(positions - 1)
+        return spans, self.ends.take(spans) - positions if len(self) else spans
+
+    def _last(self, blocks: Array, bits: Array) -> Array:
+        spans = self.last_before.take(blocks)
+        spans += np.bitwise_count(bits)
+        return spans.astype(np.int64)
 
 
 def starting_any(layers: Sequence[Layer], positions: Array) -> Array:

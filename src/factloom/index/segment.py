@@ -105,7 +105,12 @@ class Segment:
         first = bisect_left(listed, following, key=next_term)
         if first == len(listed) or next_term(listed[first]) != following:
             return positions[:0]
-        return positions[first : bisect_right(listed, following, first, key=next_term)]
+        # Most bigrams are rare, so their end is sought nearby first.
+        reach = 16
+        while first + reach < len(listed) and next_term(listed[first + reach]) == following:
+            reach *= 8
+        stop = min(first + reach, len(listed))
+        return positions[first : bisect_right(listed, following, first, stop, key=next_term)]
 
     def keys_of(self, entities: Array) -> Array:
         ordered, wanted = self.arrays["ordered_entities"], entities.astype(np.int32)

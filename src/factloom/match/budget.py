@@ -18,6 +18,11 @@ class Budget:
         self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
         self._matches_left = MOST_MATCHES
 
+    def copy(self) -> Self:
+        twin = object.__new__(type(self))
+        twin._steps_left, twin._matches_left = self._steps_left, self._matches_left
+        return twin
+
     def keep(self, matches: int, pattern: Pattern) -> None:
         """Every clause's matches stay in memory, for evidence, so they share one limit."""
         self._matches_left -= matches

@@ -31,9 +31,9 @@ class Matches:
 
     def take(self, kept: Array) -> "Matches":
         return Matches(
-            {name: column[kept] for name, column in self.values.items()},
-            {name: column[kept] for name, column in self.starts.items()},
-            self.positions[kept],
+            {name: column.take(kept) for name, column in self.values.items()},
+            {name: column.take(kept) for name, column in self.starts.items()},
+            self.positions.take(kept),
         )
 
     def with_sentences(self, snapshot: Snapshot) -> "Hits":

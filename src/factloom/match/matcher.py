@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Iterator, Mapping
-from copy import copy
 from dataclasses import replace
 from itertools import combinations
 
@@ -26,7 +25,7 @@ from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wild
 from factloom.text.tokens import string_hashes
 
 _CHUNK = 32_000  # partial matches extended at a time: few enough to stay in the CPU's cache
-_FEW_PLACES = 100  # checking this many costs less than looking for a better start
+_FEW_PLACES = 300  # checking this many costs less than looking for a better start
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
 _Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
@@ -88,12 +87,12 @@ class Matcher:
 
     def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Matches], Budget, Budget]:
         """One segment's hits, with the budget before and after them."""
-        parts, left = [], copy(budget)
+        parts, left = [], budget.copy()
         base = int(self._snapshot.bases[self._snapshot.segments.index(segment)])
         for hits in self._in_segment(segment, base, left):
             parts.append(hits)
             left.keep(len(hits), self._pattern)
-        return parts, copy(budget), left
+        return parts, budget.copy(), left
 
     def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
@@ -111,7 +110,10 @@ class Matcher:
         offsets = segment.postings.offsets.data
         counts = [offsets[terms[s] + 1] - offsets[terms[s]] if type(s) is int else 0 for s in steps]
         # Rare words first: a bigram of common words takes the longest search, and seldom wins.
-        rarity = [min(filter(None, counts[at : at + 2]), default=0) for at in range(len(steps))]
+        rarity = [
+            (min(filter(None, counts[at : at + 2]), default=0), counts[at])
+            for at in range(len(steps))
+        ]
         for place in sorted(range(len(steps)), key=rarity.__getitem__):
             if best[0] <= _FEW_PLACES:
                 break

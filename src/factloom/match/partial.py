@@ -32,7 +32,7 @@ class Partial:
     def take_word(self, term: int, rightward: bool) -> None:
         at = self._edges(True) if rightward else self._edges(False) - 1
         matches = (self.segment.terms_at(at) == term).nonzero()[0]
-        self._keep(matches, rightward, at[matches] + rightward)
+        self._keep(matches, rightward, at.take(matches) + rightward)
 
     def sift(self, slot: Slot) -> None:
         """Keeps the matches that a span of the slot follows, without binding it."""
@@ -47,13 +47,13 @@ class Partial:
         self.slots.append(slot)
 
     def take_wildcard(self, rightward: bool) -> None:
-        edges, layer = self._edges(rightward), self.segment.mentions
+        edges, layer, step = self._edges(rightward), self.segment.mentions, 1 if rightward else -1
         words = (self.segment.words.take(edges if rightward else edges - 1) != 0).nonzero()[0]
         matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
-        far_edges = (layer.ends if rightward else layer.starts)[spans]
-        is_long = abs(far_edges - edges[matches]) > 1
-        moved = np.concatenate([edges[words] + (1 if rightward else -1), far_edges[is_long]])
-        self._keep(np.concatenate([words, matches[is_long]]), rightward, moved)
+        far_edges, stepped = (layer.ends if rightward else layer.starts).take(spans), edges + step
+        long = (far_edges != stepped.take(matches)).nonzero()[0]
+        moved = np.concatenate([stepped.take(words), far_edges.take(long)])
+        self._keep(np.concatenate([words, matches.take(long)]), rightward, moved)
 
     def take_gap(self, rightward: bool) -> None:
         edges, direction = self._edges(rightward), 1 if rightward else -1

@@ -1,5 +1,6 @@
 """A variable or an [entity] at its place in a pattern: which spans it takes, and their values."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -57,25 +58,43 @@ class Slot:
     closes_pattern: bool = False
     needs_end: bool = True  # whether anything reads where its span ends
 
+    @property
+    def _cuts(self) -> int:
+        return self.cuts_allowed | kinds.IN_DATE * self.range.domain.binds_in_dates
+
     def bindables(self, segment: Segment) -> list[Bindable]:
         view = self.range.domain.view(segment)
-        takes_parts = self.cuts_allowed or self.range.domain.binds_in_dates
-        parts = [view.parts] if takes_parts else []
+        parts = [view.parts] if self._cuts else []
         return [view.mentions, *parts, *([view.pronouns] if self.binds_pronouns else [])]
 
     def beside(self, segment: Segment, edges: Array, rightward: bool) -> Bound:
         """Binds the spans that start, or end, at the edges of partial matches."""
         found: list[Bound] = []
-        for bindable in self.bindables(segment):
-            layer = bindable.layer
-            matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
+        located = self._starting(segment, edges) if rightward else self._ending(segment, edges)
+        for bindable, matches, spans in located:
             matches, spans = self._well_cut(bindable, matches, spans)
             if len(spans):
-                near = edges.take(matches)
-                lefts = near if rightward else layer.starts.take(spans)
-                rights = layer.ends.take(spans) if rightward and self.needs_end else near
-                found.append(self._bind(bindable, spans, matches, lefts, rights))
+                found.append(self._bind(bindable, matches, spans, edges if rightward else None))
         return Bound(*map(joined, zip(*found, strict=True))) if found else Bound(*[NONE] * 5)
+
+    def _starting(self, segment: Segment, edges: Array) -> Iterator[tuple[Bindable, Array, Array]]:
+        for bindable in self.bindables(segment):
+            yield bindable, *bindable.layer.starting_at(edges)
+
+    def _ending(self, segment: Segment, edges: Array) -> Iterator[tuple[Bindable, Array, Array]]:
+        spans, overhangs = segment.mentions.last_opened(edges)
+        for bindable in self.bindables(segment):
+            if bindable.layer is segment.mentions:
+                matches = (overhangs == 0).nonzero()[0]
+                yield bindable, matches, spans.take(matches)
+            elif bindable.cuts is None:
+                yield bindable, *bindable.layer.ending_at(edges)
+            else:
+                # A part lies within a mention, and ends with it only if it is cut on the left.
+                may_share_end = self._cuts & (kinds.CUT_LEFT | kinds.IN_DATE)
+                if len(within := (overhangs >= (0 if may_share_end else 1)).nonzero()[0]):
+                    matches, parts = bindable.layer.ending_at(edges.take(within))
+                    yield bindable, within.take(matches), parts
 
     def anywhere(
         self, segment: Segment, before: int | None = None, after: int | None = None
@@ -94,10 +113,7 @@ class Slot:
                 spans = spans.compress(segment.terms_at(layer.starts.take(spans) - 1) == before)
             if after is not None:
                 spans = spans.compress(segment.terms_at(layer.ends.take(spans)) == after)
-            spans, _ = self._well_cut(bindable, spans, spans)
-            lefts = layer.starts.take(spans)
-            rights = layer.ends.take(spans) if self.needs_end else lefts
-            found.append(self._bind(bindable, spans, spans, lefts, rights))
+            found.append(self._bind(bindable, *self._well_cut(bindable, spans, spans)))
         return Bound(*map(joined, zip(*found, strict=True)))
 
     def _with_list_ends(self, bindable: Bindable, spans: Array) -> Array:
@@ -113,28 +129,30 @@ class Slot:
     def _well_cut(self, bindable: Bindable, matches: Array, spans: Array) -> tuple[Array, Array]:
         if bindable.cuts is None or not len(spans):
             return matches, spans
-        allowed = self.cuts_allowed | kinds.IN_DATE * self.range.domain.binds_in_dates
-        fits = (bindable.cuts.take(spans) & (255 - allowed) == 0).nonzero()[0]
+        fits = (bindable.cuts.take(spans) & (255 - self._cuts) == 0).nonzero()[0]
         return matches.take(fits), spans.take(fits)
 
     def _bind(
-        self, bindable: Bindable, spans: Array, matches: Array, lefts: Array, rights: Array
+        self, bindable: Bindable, matches: Array, spans: Array, edges: Array | None = None
     ) -> Bound:
-        starts = lefts
+        """`edges`, by match, spare looking up where the spans start."""
+        layer, members, direct = bindable.layer, spans, len(spans)
         if self.opens_pattern or self.closes_pattern:
             touched, others = other_members(bindable, spans, rightward=self.closes_pattern)
             if len(touched):
-                spans = np.concatenate([spans, others])
-                starts = np.concatenate([starts, bindable.layer.starts.take(others)])
-                matches, lefts, rights = (
-                    np.concatenate([each, each.take(touched)]) for each in (matches, lefts, rights)
-                )
-        bound = Bound(matches, lefts, rights, bindable.values(spans), starts)
-        is_admitted = self.range.admits(bound.values)
-        if np.count_nonzero(is_admitted) == len(spans):
-            return bound
-        kept = is_admitted.nonzero()[0]
-        return Bound(*(column.take(kept) for column in bound))
+                members = np.concatenate([spans, others])
+                matches = np.concatenate([matches, matches.take(touched)])
+                spans = np.concatenate([spans, spans.take(touched)])
+        values = bindable.values(members)
+        kept = self.range.admits(values).nonzero()[0]
+        if len(kept) < len(values):
+            matches, spans, values = matches.take(kept), spans.take(kept), values.take(kept)
+        starts = lefts = layer.starts.take(spans) if edges is None else edges.take(matches)
+        if len(members) > direct:
+            direct = int(kept.searchsorted(direct))
+            starts = np.concatenate([lefts[:direct], layer.starts.take(members[kept[direct:]])])
+        rights = layer.ends.take(spans) if self.needs_end else lefts
+        return Bound(matches, lefts, rights, values, starts)
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:
@@ -145,9 +163,11 @@ def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Ar
     if not rightward:
         ahead, behind = behind, ahead
     ends = (ahead.take(spans) != 0).nonzero()[0]
-    ends = ends[behind[spans[ends]] == 0]
+    near = spans.take(ends)
+    is_end = behind.take(near) == 0
+    ends, near = ends.compress(is_end), near.compress(is_end)
     if not len(ends):
         return ends, ends
-    counts = ahead[spans[ends]].astype(np.int64)
-    owner, members = ranges(spans[ends] + 1 if rightward else spans[ends] - counts, counts)
-    return ends[owner], members
+    counts = ahead.take(near).astype(np.int64)
+    owner, members = ranges(near + 1 if rightward else near - counts, counts)
+    return ends.take(owner), members

@@ -40,7 +40,7 @@ def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
     No match weighs more than 1, so counting them gives each row a ceiling with no text read.
     """
     size = _SHORTLIST * limit + _LEAST_SHORTLIST
-    if len(found.table) <= size:
+    if len(found.table) <= 2 * size:  # too few to be worth the ceilings
         return found, confidence(found)
     soundness = _soundness_of_rows(found)
     ceilings = _scores(found, soundness, _most_evidence) * _ROUNDING
@@ -105,8 +105,8 @@ def _soundness_of_rows(found: Evaluation) -> Array:
 def _soundness(domain: Domain, values: Array) -> Array:
     """A stray number among names is suspect; so is a name with no page, where most have one."""
     sorts = domain.snapshot.cached("sorts", lambda: _entity_sorts(domain.snapshot))
-    sort = sorts.take(np.maximum(domain.identities(values), -1)).astype(np.int64)
-    subjects, others, numbers = np.bincount(sort, minlength=3) / max(len(sort), 1)
+    sort = sorts.take(np.maximum(domain.identities(values), -1))
+    subjects, others, numbers = (np.count_nonzero(sort == n) / max(len(sort), 1) for n in range(3))
     no_page = _NO_PAGE ** min(2 * subjects, 1)
     return np.array([1, no_page, 1 if numbers > subjects + others else _STRAY_VALUE]).take(sort)
 

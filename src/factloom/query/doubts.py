@@ -1,7 +1,7 @@
 """How far each match can be believed, judging by its gaps and by the words just around it."""
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 import numpy as np
 
@@ -89,24 +89,27 @@ class _Matches:
 
     def _walk(self) -> Array:
         """Follows the pattern, to charge for its gaps. Returns where each match ends."""
-        segment, at = self._segment, self._positions
-        skipped = np.zeros(len(at))
-        words = [element.term for element in self._pattern.elements if isinstance(element, Word)]
+        segment, elements = self._segment, self._pattern.elements
+        # The opening words stand where the match does, so they need not be looked for.
+        opening = sum(1 for _ in takewhile(lambda element: isinstance(element, Word), elements))
+        at, skipped = self._positions + opening, []
+        words = [element.term for element in elements[opening:] if isinstance(element, Word)]
         term_of = dict(zip(words, segment.terms(string_hashes(words)).tolist(), strict=True))
-        for before, element in pairwise((None, *self._pattern.elements)):
+        for before, element in pairwise((None, *elements[opening:])):
             start = at
             if isinstance(element, Variable):
                 layer, start = self._mentions[element.name].layer, self._starts[element.name]
-                end = np.maximum(layer.ends[self._spans[element.name]], start + 1)
+                end = np.maximum(layer.ends.take(self._spans[element.name]), start + 1)
             elif isinstance(element, Word):
-                start = self._next_place_of(term_of[element.term], at) if before else at
+                start = self._next_place_of(term_of[element.term], at)
                 end = start + 1
             else:  # the next word or variable takes up what this leaves over
                 end = at + (not isinstance(element, Gap))
             if isinstance(before, Gap):
-                skipped += (start - at - 1).clip(0, GAP_WORDS)
+                skipped.append((start - at - 1).clip(0, GAP_WORDS))
             at = np.minimum(end, len(segment.words) - 1)
-        self._weights *= _A_GAP_WORD**skipped
+        if skipped:
+            self._weights *= _A_GAP_WORD ** sum(skipped)
         return at
 
     def _next_place_of(self, term: int, places: Array) -> Array:
@@ -122,19 +125,21 @@ class _Matches:
         """Returns where the last variable's mention ends."""
         layer, before = self._mentions[last].layer, self._mentions[last].members_before
         spans = self._spans[last]
-        if before is not None and len(members := before[spans].nonzero()[0]):
+        if before is not None and len(members := before.take(spans).nonzero()[0]):
             self._weights[members] *= _THROUGH_A_LIST
             list_starts = layer.starts[spans[members] - before[spans[members]]]
             for name in self._starts.keys() - {last}:
                 self._weights[members[self._starts[name][members] >= list_starts]] *= _IN_ONE_LIST
-        return layer.ends[spans]
+        return layer.ends.take(spans)
 
     def _doubt_what_follows(self, ends: Array) -> None:
         flags = self._segment.flags_at(ends)
         goes_on = _is_content(flags) | (flags & (lx.POSSESSIVE | lx.HYPHEN) != 0)
-        if isinstance(self._pattern.elements[-1], Word):
-            goes_on &= _is_content(self._segment.flags_at(ends - 1))
         matches = goes_on.nonzero()[0]
+        if len(matches) and isinstance(self._pattern.elements[-1], Word):
+            matches = matches[_is_content(self._segment.flags_at(ends[matches] - 1))]
+        if not len(matches):
+            return
         # A verb is mostly followed by a function word: "appearing in", "joined the".
         may_be_verb = self._segment.flags_at(ends[matches] + 1) & lx.FUNCTION != 0
         self._weights[matches] *= np.where(may_be_verb, _MAY_GO_ON, _GOES_ON)

@@ -19,9 +19,9 @@ def is_guessed(snapshot: Snapshot, segment: Segment, spans: Array) -> Array:
     tables = snapshot.cached(
         "guesses", lambda: {s: np.zeros(len(s.key_kinds), np.uint8) for s in snapshot.segments}
     )
-    keys = segment.mention_keys[spans]
-    verdicts = tables[segment][keys]
-    if not verdicts.all():
+    keys = segment.mention_keys.take(spans)
+    verdicts = tables[segment].take(keys)
+    if np.count_nonzero(verdicts) < len(keys):
         new = distinct(keys[verdicts == _UNKNOWN])
         is_plain = np.isin(segment.key_kinds[new], (kinds.NAME, kinds.OPENER))
         is_subject = np.isin(segment.key_kinds[new], (kinds.PAGE, kinds.TITLE))
@@ -32,7 +32,8 @@ def is_guessed(snapshot: Snapshot, segment: Segment, spans: Array) -> Array:
         )
         verdicts = tables[segment][keys]
     guessed, subjects = verdicts == _GUESSED, (verdicts == _SURE_AS_OPENER).nonzero()[0]
-    guessed[subjects] = segment.words[segment.mentions.starts[spans[subjects]] - 1] != 0
+    if len(subjects):
+        guessed[subjects] = segment.words[segment.mentions.starts[spans[subjects]] - 1] != 0
     return guessed
 
 

@@ -40,7 +40,7 @@ class Evaluation:
     def by_row(self, leaf: Leaf, by_assignment: Callable[[LeafRows], Array]) -> Array:
         """Spreads a measure of a leaf's assignments over the rows. It is 0 where the leaf fails."""
         measures = [
-            np.append(by_assignment(self.leaves[number]), 0.0)[origins]
+            np.concatenate([by_assignment(self.leaves[number]), [0.0]]).take(origins)
             for number, origins in self.table.origins.items()
             if self.leaves[number].leaf == leaf
         ]
