@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 from factloom import QueryError
 from factloom.syntax.parser import DEEPEST_NESTING, LONGEST_PATTERN, MOST_CLAUSES, parse
-from factloom.text.tokens import terms_of
 
 PIECES = r"""$x $y ?x $x:year $y:[a-b] $x~ $5 $ ? [Pell] [ ] ( ) " " “ * ... . … \ , : ~ @
     AND OR NOT ABOUT WITH and saw Pell 's U.S. 1,000 İ ß ǰ ŉ 北"""
@@ -97,8 +96,3 @@ def test_hostile_queries_are_answered_or_refused(build):
     }.items():
         with pytest.raises(QueryError, match=remedy):
             index.query(query)
-
-
-def test_a_word_that_needs_no_scan_gives_the_term_that_a_scan_would():
-    for word in [*map(chr, range(128)), "McAdam", "NATO", "its"]:
-        assert terms_of(word) == terms_of(f"{word} ")

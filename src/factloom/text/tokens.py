@@ -1,6 +1,5 @@
 """Cuts text into tokens, and numbers their distinct spellings."""
 
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +21,6 @@ _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
-_INDIVISIBLE = re.compile("[A-Za-z]+|[!-~]")  # as most words of a query are: nothing to scan for
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
@@ -62,8 +60,6 @@ def tokenize_each(texts: Sequence[str]) -> tuple[Tokens, Array]:
 
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> tuple[str, ...]:
-    if _INDIVISIBLE.fullmatch(text):
-        return (_folded(text),)
     text = unicodedata.normalize("NFC", text)
     characters, _ = code_points([text])
     starts, ends, _, _ = _scanned(characters, _class_table(characters))
