@@ -80,6 +80,19 @@ def test_patterns_cross_hard_wraps(build, line_end):
     assert found(index, "the ferry now sails daily to $x from Pell") == set(towns)
 
 
+def test_a_short_line_goes_on_where_indents_open_paragraphs(build):
+    text = (
+        "Notes from the harbour\n"
+        "    Harbour master Ilse\n"
+        "Varnok said that the ferry would sail again when the ice had gone from\n"
+        "the sound.\n"
+        "    Nobody in Pell believed her.\n"
+    )
+    index = build([{"text": text}])
+    assert found(index, "master $x said") == {"Ilse Varnok"}
+    assert not index.query("the harbour harbour master $x")
+
+
 def test_spellings_of_a_value_are_equal(build):
     dates = ["9 June 1931", "June 9, 1931", "1931-06-09", "9th of June 1931"]
     texts = [f"It sank on {date} there." for date in dates] + ["We had 7,000.", "I had 7000."]

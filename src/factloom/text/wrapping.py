@@ -24,13 +24,20 @@ def unwrapped(text: str) -> str:
     runs_on = [_runs_on(line, following) for line, following in pairs]
     if width < _SURE_WIDTH and not any(runs_on):
         return text
+    # Where an indent opens each paragraph, a line without one goes on from even a short line.
+    indents = any(line.rstrip().endswith(".") and _is_indented(after) for line, after in pairs)
     pieces = []
     for (line, following), is_unfinished in zip(pairs, runs_on, strict=True):
         words = following.split(maxsplit=1)
         is_full = words and len(line) + len(words[0]) >= _FULL_SHARE * width
-        is_wrap = is_unfinished or (is_full and not _LIST_ITEM.match(following))
+        goes_on = indents and words and len(line.split()) > 2 and not _is_indented(following)
+        is_wrap = is_unfinished or ((is_full or goes_on) and not _LIST_ITEM.match(following))
         pieces.append(line.replace("\r", " ") + " " if is_wrap else line + "\n")
     return "".join(pieces) + lines[-1]
+
+
+def _is_indented(line: str) -> bool:
+    return line.startswith(("  ", "\t")) and not line.isspace() and not _LIST_ITEM.match(line)
 
 
 def _runs_on(line: str, following: str) -> bool:
