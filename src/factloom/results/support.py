@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -59,7 +60,8 @@ class Assignments:
 
     def to_show(self, snapshot: Snapshot, match: int) -> int:
         """Of a match and its repeats, one chosen by what does not depend on the order of input."""
-        twins = [match, *self.repeats[self.repeated == match].tolist()]
+        start, end = self.repeated.searchsorted([match, match + 1], sorter=self._by_repeated)
+        twins = [match, *self.repeats[self._by_repeated[start:end]].tolist()]
         if len(twins) == 1:
             return match
         positions = self.hits.positions[twins]
@@ -68,6 +70,10 @@ class Assignments:
         )
         starts = [starts[twins] for starts in self.hits.starts.values()]
         return twins[np.lexsort((*starts, positions, documents))[0]]
+
+    @cached_property
+    def _by_repeated(self) -> Array:
+        return self.repeated.argsort(kind="stable")
 
 
 def _first_copies(digests: Array) -> tuple[Array, Array, Array]:
