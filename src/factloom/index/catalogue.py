@@ -36,6 +36,14 @@ class Catalogue:
         places = self._arrays["entity.strings"][entities].tolist()
         return [self._segments[s].strings[at] for s, at in zip(segments, places, strict=True)]
 
+    def name_hashes(self, entities: Array) -> Array:
+        homes = self._arrays["entity.segments"][entities]
+        places = self._arrays["entity.strings"][entities]
+        hashes = np.zeros(len(entities), np.int64)
+        for number, segment in enumerate(self._segments):
+            hashes[homes == number] = segment.arrays["string.name_hashes"][places[homes == number]]
+        return hashes
+
     def find(self, names: Sequence[str], *, any_case: bool = True) -> Array:
         """The entity that each name or value stands for, or -1."""
         names = [" ".join(unicodedata.normalize("NFC", name).split()) for name in names]

@@ -26,7 +26,7 @@ def is_guessed(snapshot: Snapshot, segment: Segment, spans: Array) -> Array:
         is_plain = np.isin(segment.key_kinds[new], (kinds.NAME, kinds.OPENER))
         is_subject = np.isin(segment.key_kinds[new], (kinds.PAGE, kinds.TITLE))
         written = segment.arrays["string.name_hashes"][segment.arrays["key.surfaces"][new]]
-        differs = written != _name_hashes(snapshot, segment.entity_of_key[new])
+        differs = written != snapshot.catalogue.name_hashes(segment.entity_of_key[new])
         tables[segment][new] = np.select(
             [differs & is_plain, differs & is_subject], [_GUESSED, _SURE_AS_OPENER], _SURE
         )
@@ -35,12 +35,3 @@ def is_guessed(snapshot: Snapshot, segment: Segment, spans: Array) -> Array:
     if len(subjects):
         guessed[subjects] = segment.words[segment.mentions.starts[spans[subjects]] - 1] != 0
     return guessed
-
-
-def _name_hashes(snapshot: Snapshot, entities: Array) -> Array:
-    stored = snapshot.catalogue._arrays
-    homes, places = stored["entity.segments"][entities], stored["entity.strings"][entities]
-    hashes = np.zeros(len(entities), np.int64)
-    for number, segment in enumerate(snapshot.segments):
-        hashes[homes == number] = segment.arrays["string.name_hashes"][places[homes == number]]
-    return hashes
