@@ -93,6 +93,12 @@ def test_a_short_line_goes_on_where_indents_open_paragraphs(build):
     assert not index.query("the harbour harbour master $x")
 
 
+def test_a_hyphen_joins_a_given_name_but_not_an_adjective(build):
+    phrases = "Han Ji-min", "New Pell-based Acme", "Korva-bound ships", "Lake Venn-crossing boats"
+    index = build([f"They met {phrase} there." for phrase in phrases])
+    assert found(index, "met $x") == {"Han Ji-min", "New Pell", "Korva", "Lake Venn"}
+
+
 def test_spellings_of_a_value_are_equal(build):
     dates = ["9 June 1931", "June 9, 1931", "1931-06-09", "9th of June 1931"]
     texts = [f"It sank on {date} there." for date in dates] + ["We had 7,000.", "I had 7000."]

@@ -6,6 +6,7 @@ from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
 _LONGEST_NAME = 14  # tokens; a longer run of capitals is shouting, and is cut into pieces
+_LONGEST_SYLLABLE = 5  # letters
 
 
 @kernel_helper
@@ -128,6 +129,14 @@ def _takes_of(flags: Array, start: int, end: int) -> bool:
 
 
 @kernel_helper
+def _is_syllable(flags: Array, starts: Array, ends: Array, at: int) -> bool:
+    """Whether this word, after a hyphen, ends a given name of two syllables, as in Han Ji-min."""
+    is_short = max(ends[at] - starts[at], ends[at - 2] - starts[at - 2]) <= _LONGEST_SYLLABLE
+    is_plain = flags[at] & (lx.WORD | lx.CASE | lx.NUMBER | lx.LEADING_DIGIT | lx.SUFFIX) == lx.WORD
+    return is_short and is_plain and flags[at - 2] & lx.CASE == flags[at - 3] & lx.CASE == lx.TITLE
+
+
+@kernel_helper
 def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) -> int:
     """Where the capitalised name that starts here ends."""
     end = start + 1
@@ -155,6 +164,9 @@ def _name_end(flags: Array, starts: Array, ends: Array, start: int, limit: int) 
                 return end
             if not joint & lx.HYPHEN and last & flags[end + 1] & lx.CASE != lx.UPPER:
                 return end
+            is_last = end + 2 <= limit and not flags[end + 2] & lx.HYPHEN
+            if is_last and end - start > 1 and _is_syllable(flags, starts, ends, end + 1):
+                return end + 2
             word += 3 if not flags[end + 1] & lx.CASE and flags[end + 2] & lx.HYPHEN else 1
         elif joint & lx.PARTICLE:
             word += 2 if flags[end + 1] & (lx.PARTICLE | lx.HYPHEN) else 1

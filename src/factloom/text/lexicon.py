@@ -56,6 +56,7 @@ FIRM_SUFFIX = 1 << 42  # closes a firm's name even in lower case
 LEADING_DIGIT = 1 << 43  # as in the 40m of £40m
 MINUS = 1 << 44
 BEFORE_TIME = 1 << 45
+SUFFIX = 1 << 46  # a short word that makes an adjective of a name, as in Oslo-based
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
@@ -105,6 +106,8 @@ _MEMBERS = {
     WEEKDAY: "monday tuesday wednesday thursday friday saturday sunday",
     MINUS: "- −",
     BEFORE_TIME: "in last next since until",
+    SUFFIX: """area based born bound bred built class elect era esque free grown held ish led level
+        like made mile named only owned paid rich ruled run size sized style type wide year""",
     MONTH: " ".join(MONTH_NUMBERS),
     UNIT: """% ° acre acres barrels cent cents centimeters centimetres cm cts dlr dlrs dollar
         dollars eur euro euros feet foot ft g gallons gb gbp ghz grams gw ha hectares hz inch inches
