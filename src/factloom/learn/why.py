@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from factloom.arrays import Array
 from factloom.errors import LearningError
 from factloom.learn.columns import find_rows
 from factloom.learn.extraction import Extraction
@@ -12,7 +13,7 @@ from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
 from factloom.results.rows import Findings, Rows
 
-_PATTERNS_SHOWN = 5
+PATTERNS_SHOWN = 5
 
 
 def unknown_name(
@@ -34,6 +35,19 @@ def unknown_name(
             continue
         return Explanation(False, f"{' | '.join(names)} is missing: {name} is not {lack}")
     return None
+
+
+def scored_row(
+    findings: Findings, is_row: Array, cutoff: float, decision: int, shown: str, reasons: list[str]
+) -> Explanation:
+    """A found row's score, rank and evidence, around the reasons that its method gives."""
+    [score], [row] = findings.scores[is_row], Rows(findings, is_row)
+    rank = int((findings.scores > score).sum()) + 1
+    standing = "kept" if score >= cutoff else f"below the cut-off of {cutoff}"
+    if decision:
+        reasons = ["You gave it as an example." if decision > 0 else "You rejected it.", *reasons]
+    verdict = f"{shown} has score {score:.2f} and rank {rank:,}: {standing}."
+    return Explanation(True, verdict, reasons, row.evidence)
 
 
 def explain(
@@ -69,18 +83,11 @@ def _explain_score(
 ) -> Explanation:
     findings, candidates, scores = extraction.findings, extraction.candidates, extraction.scores
     score = scores.final[number]
-    rank = int((findings.scores > score).sum()) + 1
-    standing = "kept" if score >= model.cutoff else f"below the cut-off of {model.cutoff}"
-    reasons = []
-    if decision := extraction.decisions[number]:
-        reasons.append("You gave it as an example." if decision > 0 else "You rejected it.")
     patterns = [pattern for pattern, tuples in extraction.matched if number in tuples]
     telling = [pattern for pattern in patterns if pattern.precision > LEAST_PRECISION]
-    reasons += [
-        f"Pattern, precision {p.precision:.2f}: {p.query}" for p in telling[:_PATTERNS_SHOWN]
-    ]
-    if len(telling) > _PATTERNS_SHOWN:
-        reasons.append(f"{len(telling) - _PATTERNS_SHOWN} less precise patterns find it too.")
+    reasons = [f"Pattern, precision {p.precision:.2f}: {p.query}" for p in telling[:PATTERNS_SHOWN]]
+    if len(telling) > PATTERNS_SHOWN:
+        reasons.append(f"{len(telling) - PATTERNS_SHOWN} less precise patterns find it too.")
     if not telling:
         reasons.append("No learned pattern finds it; its names only occur together.")
     reasons.append(
@@ -107,7 +114,5 @@ def _explain_score(
             f"(score {findings.scores[best[0]]:.2f}); "
             f"alone it would have {scores.uncontested[number]:.2f}."
         )
-    [row] = Rows(findings, extraction.rows == number)
-    return Explanation(
-        True, f"{shown} has score {score:.2f} and rank {rank:,}: {standing}.", reasons, row.evidence
-    )
+    is_row, decision = extraction.rows == number, extraction.decisions[number]
+    return scored_row(findings, is_row, model.cutoff, decision, shown, reasons)

@@ -8,12 +8,9 @@ from factloom.learn.columns import find_rows
 from factloom.learn.dual.tuple_extraction import SCHEMES, DualExtraction, Quality
 from factloom.learn.dual.tuples import places_in
 from factloom.learn.relation import RelationModel
-from factloom.learn.why import unknown_name
+from factloom.learn.why import PATTERNS_SHOWN, scored_row, unknown_name
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
-from factloom.results.rows import Rows
-
-_PATTERNS_SHOWN = 5
 
 
 def explain(
@@ -40,16 +37,11 @@ def explain(
 def _explain_score(
     extraction: DualExtraction, model: RelationModel, row: int, shown: str
 ) -> Explanation:
-    scores, reasons = extraction.findings.scores, []
-    if decision := extraction.decisions[row]:
-        reasons.append("You gave it as an example." if decision > 0 else "You rejected it.")
+    findings, reasons = extraction.findings, []
     for kind in SCHEMES[model.method]:
         reasons += _reasons(kind, extraction.qualities[kind], row)
-    rank = int((scores > scores[row]).sum()) + 1
-    standing = "kept" if scores[row] >= model.cutoff else f"below the cut-off of {model.cutoff}"
-    [found] = Rows(extraction.findings, np.arange(len(scores)) == row)
-    verdict = f"{shown} has score {scores[row]:.2f} and rank {rank:,}: {standing}."
-    return Explanation(True, verdict, reasons, found.evidence)
+    is_row = np.arange(len(findings.scores)) == row
+    return scored_row(findings, is_row, model.cutoff, extraction.decisions[row], shown, reasons)
 
 
 def _reasons(kind: str, quality: Quality, row: int) -> list[str]:
@@ -60,6 +52,6 @@ def _reasons(kind: str, quality: Quality, row: int) -> list[str]:
         f"{quality.precision[row]:.2f}, recall {quality.recall[row]:.2f}, F {quality.f[row]:.2f}.",
         *(
             f"  Precision {p.precision:.2f}, recall {p.recall:.2f}: {p.query}"
-            for p in patterns[:_PATTERNS_SHOWN]
+            for p in patterns[:PATTERNS_SHOWN]
         ),
     ]
