@@ -22,8 +22,9 @@ QUERIES = 120
 
 
 @pytest.mark.parametrize("segments", [1, 4])
-@pytest.mark.parametrize("seed", range(2))
-def test_random_queries_match_the_oracle(tmp_path, seed, segments):
+@pytest.mark.parametrize(("seed", "form"), [(0, "_loop"), (1, "_compiled")])
+def test_random_queries_match_the_oracle(tmp_path, monkeypatch, seed, form, segments):
+    monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: getattr(self, form))
     random = Random(f"{seed} {segments}")
     pages = random_pages(random, 30)
     records = [record_of(page, number) for number, page in enumerate(pages)]
@@ -55,6 +56,6 @@ def test_compiled_and_interpreted_kernels_write_the_same_bytes(build, monkeypatc
     assert sum(len(record["text"]) for record in records) > kernels._WORTH_COMPILING
 
     compiled = build(inputs).snapshot.manifest
-    monkeypatch.setattr(kernels, "_WORTH_COMPILING", float("inf"))
+    monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: self._loop)
     interpreted = build(inputs).snapshot.manifest
     assert [f.checksum for f in compiled.files] == [f.checksum for f in interpreted.files]

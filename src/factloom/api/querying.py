@@ -13,8 +13,8 @@ from factloom.match.lists import Entries
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
 from factloom.query.answering import RelationRows, answer, variable_types
+from factloom.query.leaves import LeafRows
 from factloom.query.marked import unmarked
-from factloom.query.planner import LeafRows
 from factloom.query.ranking import DEFAULT_RANK, automatic_cutoff
 from factloom.query.relations import relation_leaf
 from factloom.results.cutoff import Cutoff, kept_rows

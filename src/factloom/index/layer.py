@@ -1,16 +1,17 @@
 """Spans that do not overlap, and the constant-time step from a position to its span."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
 
 from factloom.arrays import Array, offsets_of
+from factloom.kernels import Record, bit_count, checked_kernel, kernel_helper
 
 
 @dataclass(frozen=True)
-class Layer:
+class Layer(Record):
     starts: Array
     ends: Array
     start_bits: Array  # one bit a position, set where a span starts
@@ -22,11 +23,12 @@ class Layer:
         is_start[starts] = True
         bits = np.packbits(is_start, bitorder="little").view("<u8")
         last_before = offsets_of(np.bitwise_count(bits))[:-1].astype(np.int32) - 1
-        return cls(starts.astype(np.int32), ends.astype(np.int32), bits, last_before)
+        return cls(starts.astype(np.int32), ends.astype(np.int32), bits.view("<i8"), last_before)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array], name: str) -> Self:
-        return cls(*(arrays[f"{name}.{field.name}"] for field in fields(cls)))
+        a, b, c, d = (arrays[f"{name}.{field.name}"] for field in fields(cls))
+        return cls(a, b, c.view("<i8"), d)
 
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
@@ -36,48 +38,30 @@ class Layer:
 
     def last_up_to(self, positions: Array) -> Array:
         """The last span that starts at or before each position, or -1."""
-        positions = positions.astype(np.int64, copy=False)
-        blocks = positions >> 6
-        return self._last(blocks, _up_to(self.start_bits.take(blocks), positions))
+        spans = np.array(positions, np.int64)
+        _to_last_spans.sized(64 * len(self.start_bits))(self, spans.reshape(-1))
+        return spans
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
         """Which of the positions start a span, and those spans."""
-        positions = positions.astype(np.int64, copy=False)
-        blocks = positions >> 6
-        bits = _up_to(self.start_bits.take(blocks), positions)
-        found = (bits.view(np.int64) < 0).nonzero()[0]
-        return found, self._last(blocks.take(found), bits.take(found)) if len(found) else found
-
-    def ending_at(self, positions: Array) -> tuple[Array, Array]:
-        """Which of the positions come right after a span, and those spans."""
-        spans, overhangs = self.last_opened(positions)
-        found = (overhangs == 0).nonzero()[0]
-        return found, spans.take(found)
-
-    def last_opened(self, positions: Array) -> tuple[Array, Array]:
-        """The last span that starts before each position, and how far beyond that it ends."""
-        spans = self.last_up_to(positions - 1)
-        return spans, self.ends.take(spans) - positions if len(self) else spans
-
-    def _last(self, blocks: Array, bits: Array) -> Array:
-        spans = self.last_before.take(blocks)
-        spans += np.bitwise_count(bits)
-        return spans.astype(np.int64)
+        spans = self.last_up_to(positions)
+        found = (self.starts[spans] == positions if len(self) else spans >= 0).nonzero()[0]
+        return found, spans[found]
 
 
-def starting_any(layers: Sequence[Layer], positions: Array) -> Array:
-    """Which of the positions start a span in any of the layers."""
-    positions = positions.astype(np.int64, copy=False)
-    blocks = positions >> 6
-    bits = layers[0].start_bits.take(blocks)
-    for layer in layers[1:]:
-        bits |= layer.start_bits.take(blocks)
-    return (_up_to(bits, positions).view(np.int64) < 0).nonzero()[0]
+@kernel_helper
+def starts_span(start_bits: Array, position: int) -> int:
+    return int(start_bits[position >> 6]) >> (position & 63) & 1
 
 
-def _up_to(bits: Array, positions: Array) -> Array:
-    """Shifts each block in place until its position's bit is the highest, dropping later ones."""
-    shifts = ~positions
-    shifts &= 63
-    bits <<= shifts.view(np.uint64)
-    return bits
+@kernel_helper
+def last_span(layer: Layer, position: int) -> int:
+    """The last span that starts at or before a position, or -1."""
+    bits = int(layer.start_bits[position >> 6]) & ((2 << (position & 63)) - 1)
+    return int(layer.last_before[position >> 6]) + bit_count(bits)
+
+
+@checked_kernel
+def _to_last_spans(layer: Layer, positions: Array) -> None:
+    for place in range(len(positions)):
+        positions[place] = last_span(layer, int(positions[place]))

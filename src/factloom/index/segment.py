@@ -1,6 +1,5 @@
 """Read access to one segment, together with what the current commit says of it."""
 
-from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -8,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import orjson
 
-from factloom.arrays import Array, distinct, lookup, ranges
+from factloom.arrays import Array, distinct, ranges
+from factloom.index.concordance import Concordance
 from factloom.index.damage import naming_damage
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, stored_ragged
@@ -35,6 +35,10 @@ class Segment:
         self.term_hashes, self.term_flags = arrays["term.hashes"], arrays["term.flags"]
         self.term_strings = Strings(arrays, "term.strings")
         self.postings = stored_ragged(arrays, "postings")
+        by_hash = arrays["term.sorted_hashes"], arrays["term.by_hash"]
+        self.concordance = Concordance(
+            self.words, self.term_flags, *by_hash, self.postings.offsets, self.postings.values
+        )
         self.sentences = Layer.stored(arrays, "sentence")
         self.sentence_hashes = arrays["sentence.hashes"]
         self.sentence_documents = arrays["sentence.documents"]
@@ -72,7 +76,7 @@ class Segment:
 
     def terms(self, hashes: Array) -> Array:
         """The term with each hash, or -1."""
-        return lookup(self.arrays["term.sorted_hashes"], self.arrays["term.by_hash"], hashes, -1)
+        return self.concordance.terms(hashes)
 
     def terms_at(self, positions: Array) -> Array:
         return self.words.take(positions) >> 2
@@ -92,25 +96,8 @@ class Segment:
         starts = self.sentences.starts[sentences]
         return self.words[ranges(starts, self.sentences.ends[sentences] - starts)[1]]
 
-    def positions_of(self, term: int, following: int | None = None) -> Array:
-        """Where a term occurs, or where it does right before another."""
-        positions = self.postings[term]
-        if following is None:
-            return positions
-        words, listed = self.words.data, positions.data
-
-        def next_term(position: int) -> int:
-            return words[position + 1] >> 2
-
-        first = bisect_left(listed, following, key=next_term)
-        if first == len(listed) or next_term(listed[first]) != following:
-            return positions[:0]
-        # Most bigrams are rare, so their end is sought nearby first.
-        reach = 16
-        while first + reach < len(listed) and next_term(listed[first + reach]) == following:
-            reach *= 8
-        stop = min(first + reach, len(listed))
-        return positions[first : bisect_right(listed, following, first, stop, key=next_term)]
+    def positions_of(self, term: int) -> Array:
+        return self.postings[term]
 
     def keys_of(self, entities: Array) -> Array:
         ordered, wanted = self.arrays["ordered_entities"], entities.astype(np.int32)

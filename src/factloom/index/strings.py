@@ -20,11 +20,11 @@ _BLOCK = 16_384  # code points; small enough to unpack for one sentence of evide
 
 
 def ragged_arrays(name: str, offsets: Array, values: Array) -> dict[str, Array]:
-    return {f"{name}.offsets": offsets.astype(np.uint32), f"{name}.values": values}
+    return {f"{name}.offsets": offsets.astype(np.int32), f"{name}.values": values}
 
 
 def stored_ragged(arrays: Mapping[str, Array], name: str) -> Ragged:
-    return Ragged(arrays[f"{name}.offsets"], arrays[f"{name}.values"])
+    return Ragged(arrays[f"{name}.offsets"].view(np.int32), arrays[f"{name}.values"])
 
 
 def _byte_arrays(name: str, pieces: Sequence[bytes]) -> dict[str, Array]:

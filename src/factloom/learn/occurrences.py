@@ -102,7 +102,7 @@ def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
         kept = column.admits(values).nonzero()[0]
         starts, ends = bindable.layer.starts[touched[kept]], bindable.layer.ends[touched[kept]]
         before = bindable.members_before
-        heads = starts if before is None else bindable.layer.starts[members - before[members]][kept]
+        heads = bindable.layer.starts[members - before[members]][kept] if len(before) else starts
         demands = np.broadcast_to(demands, len(members))[kept]
         parts.append((starts, ends, values[kept], demands, heads))
 

@@ -15,29 +15,29 @@ class Budget:
     """Counts a query's work, so that a hopeless one is refused within seconds."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._steps_left = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
-        self._matches_left = MOST_MATCHES
+        self._most_steps = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
+        self._most_matches, self._steps, self._matches = MOST_MATCHES, 0, 0
 
-    def copy(self) -> Self:
-        twin = object.__new__(type(self))
-        twin._steps_left, twin._matches_left = self._steps_left, self._matches_left
-        return twin
+    def share(self) -> Self:
+        """What is left, to be spent on one segment, perhaps on another machine."""
+        share = object.__new__(type(self))
+        share._most_steps, share._steps = self._most_steps - self._steps, 0
+        share._most_matches, share._matches = self._most_matches - self._matches, 0
+        return share
+
+    def absorb(self, share: Self, pattern: Pattern) -> None:
+        self._steps += share._steps
+        self.keep(share._matches, pattern)
 
     def keep(self, matches: int, pattern: Pattern) -> None:
         """Every clause's matches stay in memory, for evidence, so they share one limit."""
-        self._matches_left -= matches
-        if self._matches_left < 0:
+        self._matches += matches
+        if self._matches > self._most_matches or self._steps > self._most_steps:
             raise _too_broad(pattern)
 
-    def absorb(self, before: Self, after: Self, pattern: Pattern) -> None:
-        """Takes on what a copy spent on one segment, perhaps on another machine."""
-        self._steps_left -= before._steps_left - after._steps_left
-        self.spend(0, pattern)
-        self.keep(before._matches_left - after._matches_left, pattern)
-
     def spend(self, steps: int, pattern: Pattern) -> None:
-        self._steps_left -= steps
-        if self._steps_left < 0 or steps > _MOST_PARTIAL_MATCHES:
+        self._steps += steps
+        if self._steps > self._most_steps or steps > _MOST_PARTIAL_MATCHES:
             raise _too_broad(pattern)
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
@@ -13,22 +13,25 @@ from factloom.index.layer import Layer
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.index.strings import stored_ragged
+from factloom.kernels import NOT_FOR_KERNELS, Record
 from factloom.mentions import kinds
 from factloom.mentions.keys import is_value
 from factloom.text.names import label_hashes
 
+_ABSENT = np.empty(0, np.uint8)
+
 
 @dataclass(frozen=True)
-class Bindable:
+class Bindable(Record):
     """One layer of spans as a domain sees it. A key whose value is -1 is outside the domain."""
 
     layer: Layer
     keys: Array
-    spans_of_key: Ragged
     value_of_key: Array
-    cuts: Array | None = None  # only for parts
-    members_after: Array | None = None  # only for whole mentions
-    members_before: Array | None = None
+    cuts: Array  # empty except for parts
+    members_after: Array  # empty except for whole mentions
+    members_before: Array
+    spans_of_key: Ragged = field(metadata=NOT_FOR_KERNELS)
 
     def values(self, spans: Array) -> Array:
         return self.value_of_key.take(self.keys.take(spans))
@@ -87,18 +90,17 @@ class Domain(ABC):
 def stored_view(segment: Segment, value_of_key: Array) -> SegmentView:
     arrays = segment.arrays
 
-    def bindable(layer: Layer, name: str, **extras: Array) -> Bindable:
-        spans_of_key = stored_ragged(arrays, f"{name}.by_key")
-        return Bindable(layer, arrays[f"{name}.keys"], spans_of_key, value_of_key, **extras)
+    def bindable(layer: Layer, name: str) -> Bindable:
+        extras = (
+            arrays.get(f"{name}.{n}", _ABSENT) for n in ("cuts", "members_after", "members_before")
+        )
+        cuts, after, before = extras
+        by_key = stored_ragged(arrays, f"{name}.by_key")
+        return Bindable(layer, arrays[f"{name}.keys"], value_of_key, cuts, after, before, by_key)
 
     return SegmentView(
-        bindable(
-            segment.mentions,
-            "mention",
-            members_after=arrays["mention.members_after"],
-            members_before=arrays["mention.members_before"],
-        ),
-        bindable(segment.parts, "part", cuts=arrays["part.cuts"]),
+        bindable(segment.mentions, "mention"),
+        bindable(segment.parts, "part"),
         bindable(segment.pronouns, "pronoun"),
         lambda documents: value_of_key[segment.subject_keys[documents]],
     )
@@ -112,7 +114,9 @@ class EntityDomain(Domain):
     ) -> None:
         super().__init__(snapshot, len(snapshot.catalogue))
         self.binds_in_dates = in_dates
-        self._value_of_entity = None if value_of_entity is None else np.append(value_of_entity, -1)
+        self._value_of_entity = (
+            None if value_of_entity is None else np.append(value_of_entity, np.int32(-1))
+        )
 
     def _values(self, entities: Array) -> Array:
         return entities if self._value_of_entity is None else self._value_of_entity[entities]

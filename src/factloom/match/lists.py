@@ -136,9 +136,8 @@ class ListDomain(Domain):
         after, before = find_lists(starts, ends, is_number & (keys == self.size), segment.flags_at)
         by_key = Ragged(offsets_of(np.bincount(keys, minlength=self.size + 1)), keys.argsort())
         spans = Layer.of(starts, ends, len(segment.words))
-        return Bindable(
-            spans, keys, by_key, np.append(np.arange(self.size), -1), None, after, before
-        )
+        values = np.append(np.arange(self.size), -1).astype(np.int32)
+        return Bindable(spans, keys.astype(np.int32), values, stored.cuts, after, before, by_key)
 
     def _written(self, segment: Segment, stored: Bindable) -> tuple[Array, Array, Array]:
         """The longest spellings that cut no name in two: York is not found in New York."""

@@ -1,34 +1,45 @@
-"""Matches a pattern: start from its rarest element, and check the neighbours by gathering."""
+"""Matches a pattern: start from its rarest element, and check the neighbours step by step."""
 
 import functools
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import NONE, Array
+from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.match import steps
 from factloom.match.budget import Budget
 from factloom.match.domains import any_entity
 from factloom.match.hits import Hits as Hits
 from factloom.match.hits import Matches
 from factloom.match.lists import list_domain
-from factloom.match.partial import LEFT, RIGHT, Partial
+from factloom.match.partial import Partial
 from factloom.match.scope import Scope
 from factloom.match.slots import Range, Slot
+from factloom.match.steps import FIRST_SLOT, LEFT, NO_WORD, RIGHT
 from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hashes
 
-_CHUNK = 32_000  # partial matches extended at a time: few enough to stay in the CPU's cache
-_FEW_PLACES = 300  # checking this many costs less than looking for a better start
+_CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the CPU's cache
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
-_Step = int | Slot | Wildcard | Gap  # an int is a word's place among the pattern's terms
+_Step = range | Slot | Wildcard | Gap  # a range is a run of words, by their places in the pattern
+
+
+class _Anchor(NamedTuple):
+    """The elements to start from. For a slot they are none: the matches open empty, at its edge."""
+
+    cost: float
+    first: int
+    stop: int
+    start: Array | Slot  # the words' positions
+    terms: Array  # by element
 
 
 class Matcher:
@@ -38,183 +49,184 @@ class Matcher:
         self._snapshot, self._pattern, self._ranges, self._scope = snapshot, pattern, ranges, scope
         scope.validate(snapshot)
         elements = pattern.elements
-        self._hashes = string_hashes([e.term for e in elements if isinstance(e, Word)])
+        self._hashes = string_hashes([e.term if isinstance(e, Word) else "" for e in elements])
+        self._steps: list[_Step] = []
+        for place, element in enumerate(elements):
+            self._steps.append(self._step(place, element))
+            if not isinstance(element, Word):
+                self._hashes[place] = NO_WORD
         self._may_repeat = sum(isinstance(e, Gap | Wildcard) for e in elements) > 2
-        words = iter(range(len(self._hashes)))
-        self._steps: list[_Step] = [
-            next(words) if isinstance(element, Word) else self._step(place, element)
-            for place, element in enumerate(elements)
-        ]
+        self._slots = {at: step for at, step in enumerate(self._steps) if isinstance(step, Slot)}
+        if not self._slots and not any(isinstance(element, Word) for element in elements):
+            raise QueryError(f"{pattern} has only wildcards. Add a word to it.")
         self._about = pattern.about and self._slot(pattern.about)
         self._within = [Matcher(snapshot, Pattern(p), {}, Scope()) for p in pattern.within]
+        self._routes: dict[tuple[int, int], list[tuple[_Step, int]]] = {}
+        # In a finished table the named slots stand in the pattern's order, and the subject last.
+        self._named = [slot for slot in (*self._slots.values(), self._about) if slot and slot.name]
+        self._lines = FIRST_SLOT + 2 * len(self._named)
 
-    def _slot(self, element: Variable | Entity) -> Slot:
+    def _slot(self, element: Variable | Entity, cuts: int = 0, list_step: int = 0) -> Slot:
         if isinstance(element, Entity):
-            return Slot("", _entity_range(self._snapshot, element.name))
-        return Slot(element.name, self._ranges[element.name], element.binds_pronouns)
+            return Slot("", _entity_range(self._snapshot, element.name), cuts_allowed=cuts)
+        name = element.name
+        return Slot(name, self._ranges[name], element.binds_pronouns, cuts, list_step)
 
-    def _step(self, place: int, element: Variable | Entity | Wildcard | Gap) -> _Step:
+    def _step(self, place: int, element: Word | Variable | Entity | Wildcard | Gap) -> _Step:
+        if isinstance(element, Word):
+            return range(place, place + 1)
         if isinstance(element, Wildcard | Gap):
             return element
-        before, after = ((None, *self._pattern.elements, None)[place + side] for side in (0, 2))
-        is_variable = isinstance(element, Variable)
-        return replace(
-            self._slot(element),
-            cuts_allowed=kinds.CUT_LEFT * isinstance(before, Word)
-            | kinds.CUT_RIGHT * isinstance(after, Word),
-            opens_pattern=is_variable and before is None and after is not None,
-            closes_pattern=is_variable and after is None and before is not None,
-            needs_end=after is not None or self._may_repeat,
-        )
+        before, _, after = (None, *self._pattern.elements, None)[place : place + 3]
+        cuts = kinds.CUT_LEFT * isinstance(before, Word) | kinds.CUT_RIGHT * isinstance(after, Word)
+        return self._slot(element, cuts, (after is None) - (before is None))
 
     def estimate(self) -> float:
         """Roughly how many places it has to look at."""
-        return sum(
-            self._anchor(s, s.terms(self._hashes).tolist())[0] for s in self._snapshot.segments
-        )
+        return sum(self._anchor(segment).cost for segment in self._snapshot.segments)
 
     def run(self, budget: Budget | None = None) -> Hits:
-        return self.matches(budget).with_sentences(self._snapshot)
+        return self.matches(budget).hits()
 
     def matches(self, budget: Budget | None = None) -> Matches:
-        budget, parts = budget or Budget(self._snapshot), []
-        for found, before, after in map_segments(
-            self._snapshot, functools.partial(self._scan, budget)
-        ):
-            budget.absorb(before, after, self._pattern)
-            parts += found
-        return Matches.join(parts, self._pattern)
+        budget, tables, bounds = budget or Budget(self._snapshot), [], [0]
+        for found, spent in map_segments(self._snapshot, functools.partial(self._scan, budget)):
+            budget.absorb(spent, self._pattern)
+            tables += found
+            bounds.append(bounds[-1] + sum(table.shape[1] for table in found))
+        table = np.concatenate(tables, axis=1) if tables else np.empty((self._lines, 0), np.int32)
+        lines = list(zip(self._named, range(FIRST_SLOT, self._lines, 2), strict=True))
+        values = {slot.name: line for slot, line in lines}
+        starts = {slot.name: line + 1 for slot, line in lines if slot is not self._about}
+        return Matches(self._snapshot, table, bounds, values, starts)
 
-    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Matches], Budget, Budget]:
-        """One segment's hits, with the budget before and after them."""
-        parts, left = [], budget.copy()
-        base = int(self._snapshot.bases[self._snapshot.segments.index(segment)])
-        for hits in self._in_segment(segment, base, left):
-            parts.append(hits)
-            left.keep(len(hits), self._pattern)
-        return parts, budget.copy(), left
+    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Array], Budget]:
+        """One segment's matches, and what they cost."""
+        tables, share = [], budget.share()
+        for table in self._in_segment(segment, share):
+            tables.append(table)
+            share.keep(table.shape[1], self._pattern)
+        return tables, share
 
     def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
         holds = np.zeros(len(segment.is_live), bool)
-        for hits in self._in_segment(segment, 0, budget or Budget(self._snapshot)):
-            holds[segment.documents_at(hits.positions)] = True
+        for table in self._in_segment(segment, budget or Budget(self._snapshot)):
+            holds[segment.documents_at(table[LEFT])] = True
         return holds
 
-    def _anchor(self, segment: Segment, terms: list[int]) -> tuple[float, int, int, Array]:
-        """The cheapest steps to start from: their cost, their bounds, and any word's positions."""
-        if -1 in terms:
-            return 0, 0, 0, NONE
-        share, steps = len(segment.words) / self._snapshot.bases[-1], self._steps
-        best: tuple[float, int, int, Array] = (np.inf, 0, 0, NONE)
-        offsets = segment.postings.offsets.data
-        counts = [offsets[terms[s] + 1] - offsets[terms[s]] if type(s) is int else 0 for s in steps]
-        # Rare words first: a bigram of common words takes the longest search, and seldom wins.
-        rarity = [
-            (min(filter(None, counts[at : at + 2]), default=0), counts[at])
-            for at in range(len(steps))
-        ]
-        for place in sorted(range(len(steps)), key=rarity.__getitem__):
-            if best[0] <= _FEW_PLACES:
-                break
-            step = steps[place]
-            following = steps[place + 1] if place + 1 < len(steps) else None
-            if isinstance(step, Slot):
-                frequency = min(step.range.frequency * share, len(segment.words))
-                anchor = (_SLOT_COST * frequency + 1, place, place + 1, NONE)
-            elif isinstance(step, int) and isinstance(following, int):
-                positions = segment.positions_of(terms[step], terms[following])
-                anchor = (len(positions), place, place + 2, positions)
-            elif isinstance(step, int):
-                positions = segment.positions_of(terms[step])
-                anchor = (len(positions), place, place + 1, positions)
-            else:
-                continue
-            best = anchor if anchor[0] < best[0] else best
-        if best[0] == np.inf:
-            raise QueryError(f"{self._pattern} has only wildcards. Add a word to it.")
+    def _anchor(self, segment: Segment) -> _Anchor:
+        text, size = segment.concordance, len(segment.words)
+        terms, rarest = np.empty(len(self._hashes), np.int64), np.zeros(4, np.int64)
+        places = steps.find_rarest.sized(size)(text, self._hashes, terms, rarest)
+        first, stop, low, high = rarest.tolist()
+        best = _Anchor(
+            places if stop or not places else np.inf, first, stop, text.postings[low:high], terms
+        )
+        for at, slot in self._slots.items():
+            if slot.range.allowed is not None or not stop:
+                cost = (
+                    _SLOT_COST * size * min(slot.range.frequency / self._snapshot.bases[-1], 1) + 1
+                )
+                if cost < best.cost:
+                    # A word beside the slot rules out most of its spans before they are bound.
+                    at += at + 1 < len(self._steps) and isinstance(self._steps[at + 1], range)
+                    best = _Anchor(cost, at, at, slot, terms)
         return best
 
-    def _in_segment(self, segment: Segment, base: int, budget: Budget) -> Iterator[Matches]:
-        terms = segment.terms(self._hashes).tolist()
-        cost, first, stop, positions = self._anchor(segment, terms)
+    def _route(self, first: int, stop: int) -> list[tuple[_Step, int]]:
+        """The steps from an anchor and their sides, words first since they prune most cheaply."""
+        before, after = _with_runs(self._steps[:first]), _with_runs(self._steps[stop:])[::-1]
+        route: list[tuple[_Step, int]] = []
+        while before or after:
+            is_right = not before or (bool(after) and _cost(after[-1]) < _cost(before[-1]))
+            route.append((after.pop(), RIGHT) if is_right else (before.pop(), LEFT))
+        return route
+
+    def _in_segment(self, segment: Segment, budget: Budget) -> Iterator[Array]:
+        cost, first, stop, start, terms = self._anchor(segment)
         if not cost:
             return
-        anchor, slots = self._steps[first], []
-        if isinstance(anchor, Slot):
-            # A word beside the slot rules out most of its spans before they are bound.
-            before, after = ((None, *self._steps, None)[first + side] for side in (0, 2))
-            words = (terms[step] if isinstance(step, int) else None for step in (before, after))
-            columns, slots = list(anchor.anywhere(segment, *words)[1:]), [anchor]
-            if isinstance(before, int):
-                first, columns[LEFT] = first - 1, columns[LEFT] - 1
-            if isinstance(after, int):
-                stop, columns[RIGHT] = stop + 1, columns[RIGHT] + 1
-        else:
-            if stop - first == 1:  # in the order of the text, gathers read memory in sequence
-                positions = np.sort(positions)
-            columns = [positions, positions + (stop - first)]
+        if (first, stop) not in self._routes:
+            self._routes[first, stop] = self._route(first, stop)
+        if isinstance(start, Slot):
+            start = start.edges(segment, at_end=self._slots.get(first) is not start)
+        elif stop - first == 1:
+            start = self._in_text_order(segment, start, stop)
         holds = [phrase.documents(segment, budget) for phrase in self._within]
-        for at in range(0, len(columns[LEFT]), _CHUNK):
-            partial = Partial(segment, [column[at : at + _CHUNK] for column in columns], slots[:])
-            budget.spend(len(partial), self._pattern)
-            if self._extend(partial, terms, first, stop, budget):
-                yield self._finish(partial, base, holds)
+        for at in range(0, len(start), _CHUNK):
+            partial = Partial(segment, start[at : at + _CHUNK], stop - first)
+            if self._extend(partial, terms, self._routes[first, stop], budget):
+                yield self._finish(segment, partial, holds)
+
+    def _in_text_order(self, segment: Segment, positions: Array, following: int) -> Array:
+        """A word's positions, so that memory is read in sequence. A slot after it thins them."""
+        if not (slot := self._slots.get(following)) or not (taken := slot.bindables(segment)):
+            return np.sort(positions)
+        bits, kept = [each.layer.start_bits for each in 3 * taken], np.empty_like(positions)
+        kept = kept[: steps.sift.sized(len(segment.words))(positions, 1, *bits[:3], kept)]
+        kept.sort()
+        return kept
 
     def _extend(
-        self, partial: Partial, terms: list[int], first: int, stop: int, budget: Budget
+        self, partial: Partial, terms: Array, route: list[tuple[_Step, int]], budget: Budget
     ) -> bool:
-        """Grows the matches over every step, taking words first since they prune most cheaply."""
-        steps = self._steps
-        while len(partial) and (first > 0 or stop < len(steps)):
-            rightward = first == 0 or (
-                stop < len(steps) and _cost(steps[stop]) <= _cost(steps[first - 1])
-            )
-            is_last_pair = rightward and first == 1 and stop == len(steps) - 1
-            if is_last_pair and isinstance(steps[0], Slot) and isinstance(last := steps[-1], Slot):
-                partial.sift(last)  # so that neither slot is bound where the other has no span
-                rightward = False
-            step = steps[stop] if rightward else steps[first - 1]
-            first, stop = first - (not rightward), stop + rightward
-            budget.spend(len(partial) * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
-            if isinstance(step, int):
-                partial.take_word(terms[step], rightward)
+        for step, side in route:
+            count = partial.table.shape[1]
+            budget.spend(count * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
+            if isinstance(step, range):
+                partial.take_words(terms, step, side)
             elif isinstance(step, Slot):
-                partial.take_slot(step, rightward)
+                partial.take_slot(step, side, budget, self._pattern)
             else:
-                (partial.take_gap if isinstance(step, Gap) else partial.take_wildcard)(rightward)
+                (partial.take_gap if isinstance(step, Gap) else partial.take_wildcard)(side)
                 if self._may_repeat:
-                    budget.spend(len(partial), self._pattern)
+                    budget.spend(partial.table.shape[1], self._pattern)
                     partial.drop_repeats()
-        return len(partial) > 0
+            if not partial.table.shape[1]:
+                return False
+        return True
 
-    def _finish(self, partial: Partial, base: int, holds: list[Array]) -> Matches:
-        segment, lefts = partial.segment, partial.columns[LEFT]
-        bound = list(zip(partial.slots, partial.columns[2::2], strict=True))
-        starts = {
-            s.name: c for s, c in zip(partial.slots, partial.columns[3::2], strict=True) if s.name
-        }
-        tests = []
+    def _finish(self, segment: Segment, partial: Partial, holds: list[Array]) -> Array:
+        """The matches that are in scope and keep their variables apart, with lines in order."""
+        table, slots, tests = partial.table, partial.slots, []
         if holds or self._about or not self._scope.admits_all(self._snapshot, segment):
-            sentences = segment.sentences.last_up_to(lefts)
+            sentences = segment.sentences.last_up_to(table[LEFT])
             documents = segment.sentence_documents[sentences]
             tests += [holding[documents] for holding in holds]
             if (admitted := self._scope.admits(self._snapshot, segment, sentences)) is not None:
                 tests.append(admitted)
             if self._about:
                 subjects = self._about.range.domain.view(segment).subjects(documents)
-                bound.append((self._about, subjects))
+                table = np.vstack([table, subjects, subjects], dtype=np.int32)
+                slots = [*slots, self._about]
                 tests.append(self._about.range.admits(subjects))
-        bound = [(slot, values) for slot, values in bound if slot.name]
-        for (one, its), (other, others) in combinations(bound, 2):
-            is_same = one.range.domain.identities(its) == other.range.domain.identities(others)
-            tests.append(its == others if one.name == other.name else ~is_same)
-        found = Matches({s.name: values for s, values in bound}, starts, lefts + np.int64(base))
-        return found.take(functools.reduce(np.logical_and, tests).nonzero()[0]) if tests else found
+        lines = [FIRST_SLOT + 2 * slots.index(slot) for slot in self._named]
+        for (one, line), (other, other_line) in combinations(
+            zip(self._named, lines, strict=True), 2
+        ):
+            its, others = table[line], table[other_line]
+            differ = one.range.domain.identities(its) != other.range.domain.identities(others)
+            tests.append(its == others if one.name == other.name else differ)
+        table = table[[*range(FIRST_SLOT), *(line + step for line in lines for step in (0, 1))]]
+        return table.compress(functools.reduce(np.logical_and, tests), axis=1) if tests else table
+
+
+def _with_runs(single: list[_Step]) -> list[_Step]:
+    """Joins neighbouring words into one step."""
+    joined: list[_Step] = []
+    for step in single:
+        if isinstance(step, range) and joined and isinstance(last := joined[-1], range):
+            joined[-1] = range(last.start, step.stop)
+        else:
+            joined.append(step)
+    return joined
 
 
 def _cost(step: _Step) -> int:
-    return 0 if isinstance(step, int) else 2 if isinstance(step, Gap) else 1
+    if isinstance(step, Slot):
+        return 1 if step.range.allowed is not None else 2
+    return 0 if isinstance(step, range) else 3 if isinstance(step, Wildcard) else 4
 
 
 def _entity_range(snapshot: Snapshot, name: str) -> Range:

@@ -1,70 +1,59 @@
-"""Matches of the middle of a pattern, grown one element at a time in either direction."""
+"""Matches of the middle of a pattern, grown one step at a time in either direction."""
 
 import numpy as np
 
 from factloom.arrays import Array, Groups, packed
-from factloom.index.layer import starting_any
 from factloom.index.segment import Segment
+from factloom.match import steps
+from factloom.match.budget import Budget
 from factloom.match.slots import Slot
-from factloom.syntax.tree import GAP_WORDS
-
-LEFT, RIGHT = 0, 1
+from factloom.match.steps import FIRST_SLOT, SKIPPED
+from factloom.syntax.tree import GAP_WORDS, Pattern
 
 
 class Partial:
-    """The columns are each match's two edges, then each bound slot's value and start."""
+    """`table` is as in `steps`, and `slots` are those that it has bound, in order."""
 
-    def __init__(self, segment: Segment, columns: list[Array], slots: list[Slot]) -> None:
-        self.segment, self.columns, self.slots = segment, columns, slots
+    def __init__(self, segment: Segment, positions: Array, width: int) -> None:
+        self._segment, self._text, self._size = segment, segment.concordance, len(segment.words)
+        self.table, self.slots = np.empty((FIRST_SLOT, len(positions)), np.int32), list[Slot]()
+        steps.open_matches.sized(self._size)(positions, width, self.table)
 
-    def __len__(self) -> int:
-        return len(self.columns[LEFT])
+    def take_words(self, terms: Array, words: range, side: int) -> None:
+        take = steps.take_words.sized(self._size)
+        count = take(self._text, terms, words.start, words.stop, side, self.table)
+        self.table = self.table[:, :count]
 
-    def _keep(self, matches: Array, rightward: bool, edges: Array) -> None:
-        moved = RIGHT if rightward else LEFT
-        self.columns = [
-            edges if n == moved else c.take(matches) for n, c in enumerate(self.columns)
-        ]
+    def take_wildcard(self, side: int) -> None:
+        grown, take = self._room(0, 2), steps.take_wildcard.sized(self._size)
+        count = take(self._text, self._segment.mentions, side, self.table, grown)
+        self.table = grown[:-1, :count]
 
-    def _edges(self, rightward: bool) -> Array:
-        return self.columns[RIGHT if rightward else LEFT].astype(np.int64, copy=False)
+    def take_gap(self, side: int) -> None:
+        grown = self._room(0, GAP_WORDS + 1)
+        count = steps.take_gap.sized(self._size)(self._text, side, self.table, grown)
+        self.table = grown[:-1, :count]
 
-    def take_word(self, term: int, rightward: bool) -> None:
-        at = self._edges(True) if rightward else self._edges(False) - 1
-        matches = (self.segment.terms_at(at) == term).nonzero()[0]
-        self._keep(matches, rightward, at.take(matches) + rightward)
-
-    def sift(self, slot: Slot) -> None:
-        """Keeps the matches that a span of the slot follows, without binding it."""
-        edges = self._edges(True)
-        matches = starting_any([each.layer for each in slot.bindables(self.segment)], edges)
-        self._keep(matches, True, edges.take(matches))
-
-    def take_slot(self, slot: Slot, rightward: bool) -> None:
-        bound = slot.beside(self.segment, self._edges(rightward), rightward)
-        self._keep(bound.matches, rightward, bound.rights if rightward else bound.lefts)
-        self.columns += [bound.values, bound.starts]
+    def take_slot(self, slot: Slot, side: int, budget: Budget, pattern: Pattern) -> None:
+        bindables, take = slot.bindables(self._segment), steps.take_spans.sized(self._size)
+        rules = slot.range.is_allowed, slot.bad_cuts, slot.list_step, side, self.table
+        grown, count = self._room(2, len(bindables) + 1), 0
+        for number, spans in enumerate(bindables):
+            # Each later layer needs room for one span a match.
+            room = grown.shape[1] - (len(bindables) - number - 1) * self.table.shape[1]
+            while (made := take(spans, *rules, grown[:, count:room])) < 0:
+                budget.spend(room, pattern)
+                grown, room = np.hstack([grown, grown]), room + grown.shape[1]
+            count += made
+        self.table = grown[:-1, :count]
         self.slots.append(slot)
 
-    def take_wildcard(self, rightward: bool) -> None:
-        edges, layer, step = self._edges(rightward), self.segment.mentions, 1 if rightward else -1
-        words = (self.segment.words.take(edges if rightward else edges - 1) != 0).nonzero()[0]
-        matches, spans = layer.starting_at(edges) if rightward else layer.ending_at(edges)
-        far_edges, stepped = (layer.ends if rightward else layer.starts).take(spans), edges + step
-        long = (far_edges != stepped.take(matches)).nonzero()[0]
-        moved = np.concatenate([stepped.take(words), far_edges.take(long)])
-        self._keep(np.concatenate([words, matches.take(long)]), rightward, moved)
-
-    def take_gap(self, rightward: bool) -> None:
-        edges, direction = self._edges(rightward), 1 if rightward else -1
-        crossed = edges[:, None] + (direction * np.arange(GAP_WORDS) - (not rightward))
-        is_open = np.ones((len(edges), GAP_WORDS + 1), bool)
-        is_clear = ~self.segment.stops_gap[self.segment.terms_at(crossed)]
-        np.logical_and.accumulate(is_clear, axis=1, out=is_open[:, 1:])
-        matches, widths = is_open.nonzero()
-        self._keep(matches, rightward, edges[matches] + direction * widths)
+    def _room(self, new_lines: int, children: int) -> Array:
+        lines, matches = self.table.shape
+        return np.empty((lines + new_lines + 1, children * matches + 1), np.int32)
 
     def drop_repeats(self) -> None:
         """Several gaps reach the same place in many ways, which would multiply without end."""
-        firsts = Groups.of(packed(self.columns)).first_items()
-        self.columns = [column[firsts] for column in self.columns]
+        table = self.table[:, self.table[SKIPPED].argsort()]
+        lines = [line for number, line in enumerate(table) if number != SKIPPED]
+        self.table = table[:, Groups.of(packed(lines)).first_items()]

@@ -37,8 +37,7 @@ class Phrases:
         high = segment.postings.offsets[first + 1].astype(np.int64)
         long = (lengths[phrases] > 1).nonzero()[0]
         second = terms[offsets[phrases[long]] + 1]
-        low[long] = _first_followed_by(segment, low[long], high[long], second)
-        high[long] = _first_followed_by(segment, low[long], high[long], second + 1)
+        low[long], high[long] = segment.concordance.pairs(first[long], second)
         owner, places = ranges(low, high - low)
         phrases, starts = phrases[owner], segment.postings.values[places].astype(np.int64)
 
@@ -56,14 +55,3 @@ class Phrases:
             going = going[matches[going] & (lengths[phrases[going]] > step)]
         phrases, starts = phrases[matches], starts[matches]
         return PhraseHits(phrases, starts, starts + lengths[phrases], in_own_case[matches])
-
-
-def _first_followed_by(segment: Segment, low: Array, high: Array, terms: Array) -> Array:
-    """Binary searches, side by side, for the first posting whose next term is at least this."""
-    low, high = low.copy(), high.copy()
-    while len(going := (low < high).nonzero()[0]):
-        middle = (low[going] + high[going]) >> 1
-        is_before = segment.terms_at(segment.postings.values[middle] + 1) < terms[going]
-        low[going[is_before]] = middle[is_before] + 1
-        high[going[~is_before]] = middle[~is_before]
-    return low

@@ -7,10 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from factloom.arrays import NONE, Array, distinct, joined, ranges
+from factloom.arrays import Array, distinct, joined, ranges
 from factloom.index.segment import Segment
 from factloom.match.domains import Bindable, Domain
 from factloom.mentions import kinds
+
+_ALL_ALLOWED = np.empty(0, bool)
+_NO_POSITIONS = np.empty(0, np.int32)
 
 
 @dataclass(frozen=True)
@@ -23,14 +26,19 @@ class Range:
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (self.domain, self.allowed)  # without its tables
 
+    @property
+    def is_allowed(self) -> Array:
+        """By value, and last for -1. It is empty if the range is not narrowed."""
+        return _ALL_ALLOWED if self.allowed is None else self._table
+
     @cached_property
-    def _is_allowed(self) -> Array:
+    def _table(self) -> Array:
         table = np.zeros(self.domain.size + 1, bool)
         table[self.allowed] = True
         return table
 
     def admits(self, values: Array) -> Array:
-        return values >= 0 if self.allowed is None else self._is_allowed.take(values)
+        return values >= 0 if self.allowed is None else self._table.take(values)
 
     @cached_property
     def frequency(self) -> float:
@@ -39,135 +47,81 @@ class Range:
 
 
 class Bound(NamedTuple):
-    """Each way to bind a slot: the match that it extends, the match's new edges, and the value."""
-
-    matches: Array
-    lefts: Array
-    rights: Array
     values: Array
-    starts: Array  # of the value's own mention, which in a list is not where the pattern touches
+    starts: Array
 
 
-@dataclass(frozen=True)
 class Slot:
-    name: str  # empty for an [entity]
-    range: Range
-    binds_pronouns: bool = False
-    cuts_allowed: int = 0  # a part binds only where a word of the pattern adjoins its cut
-    opens_pattern: bool = False
-    closes_pattern: bool = False
-    needs_end: bool = True  # whether anything reads where its span ends
+    """`name` is empty for an [entity]. A part binds only where `cuts_allowed` has its cuts.
 
-    @property
-    def _cuts(self) -> int:
-        return self.cuts_allowed | kinds.IN_DATE * self.range.domain.binds_in_dates
+    `list_step` is 1 at the end of a pattern, where it binds a list's later members too; -1 at the
+    start; and 0 elsewhere.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        range: Range,
+        binds_pronouns: bool = False,
+        cuts_allowed: int = 0,
+        list_step: int = 0,
+    ) -> None:
+        self.name, self.range, self.list_step = name, range, list_step
+        self._binds_pronouns = binds_pronouns
+        self._cuts = cuts_allowed | kinds.IN_DATE * range.domain.binds_in_dates
+        self.bad_cuts = 255 - self._cuts
 
     def bindables(self, segment: Segment) -> list[Bindable]:
+        """The layers that it takes spans from. None is empty."""
         view = self.range.domain.view(segment)
-        parts = [view.parts] if self._cuts else []
-        return [view.mentions, *parts, *([view.pronouns] if self.binds_pronouns else [])]
+        each = (
+            (view.mentions, True),
+            (view.parts, self._cuts),
+            (view.pronouns, self._binds_pronouns),
+        )
+        return [spans for spans, is_taken in each if is_taken and len(spans.keys)]
 
-    def beside(self, segment: Segment, edges: Array, rightward: bool) -> Bound:
-        """Binds the spans that start, or end, at the edges of partial matches."""
-        found: list[Bound] = []
-        located = self._starting(segment, edges) if rightward else self._ending(segment, edges)
-        for bindable, matches, spans in located:
-            matches, spans = self._well_cut(bindable, matches, spans)
-            if len(spans):
-                found.append(self._bind(bindable, matches, spans, edges if rightward else None))
-        return Bound(*map(joined, zip(*found, strict=True))) if found else Bound(*[NONE] * 5)
+    def anywhere(self, segment: Segment) -> Bound:
+        """Every span of the slot's range."""
+        found = list(self._spans(segment))
+        return Bound(
+            joined([bindable.values(spans) for bindable, spans in found]),
+            joined([bindable.layer.starts.take(spans) for bindable, spans in found]),
+        )
 
-    def _starting(self, segment: Segment, edges: Array) -> Iterator[tuple[Bindable, Array, Array]]:
+    def edges(self, segment: Segment, at_end: bool) -> Array:
+        """In order, the places where a pattern can meet the start, or the end, of its spans."""
+        edges = [_NO_POSITIONS]
+        for bindable, spans in self._spans(segment):
+            if self.list_step and len(bindable.members_after):
+                # A pattern reaches a member of a list through the member at its near end.
+                behind = bindable.members_before if self.list_step > 0 else bindable.members_after
+                steps = self.list_step * behind.take(spans).astype(np.int32)
+                spans = np.concatenate([spans, (spans - steps).compress(steps)])
+            edges.append((bindable.layer.ends if at_end else bindable.layer.starts).take(spans))
+        return distinct(np.concatenate(edges))
+
+    def _spans(self, segment: Segment) -> Iterator[tuple[Bindable, Array]]:
+        domain, allowed = self.range.domain, self.range.allowed
         for bindable in self.bindables(segment):
-            yield bindable, *bindable.layer.starting_at(edges)
-
-    def _ending(self, segment: Segment, edges: Array) -> Iterator[tuple[Bindable, Array, Array]]:
-        spans, overhangs = segment.mentions.last_opened(edges)
-        for bindable in self.bindables(segment):
-            if bindable.layer is segment.mentions:
-                matches = (overhangs == 0).nonzero()[0]
-                yield bindable, matches, spans.take(matches)
-            elif bindable.cuts is None:
-                yield bindable, *bindable.layer.ending_at(edges)
+            if allowed is None:
+                spans = (bindable.value_of_key >= 0).take(bindable.keys).nonzero()[0]
             else:
-                # A part lies within a mention, and ends with it only if it is cut on the left.
-                may_share_end = self._cuts & (kinds.CUT_LEFT | kinds.IN_DATE)
-                if len(within := (overhangs >= (0 if may_share_end else 1)).nonzero()[0]):
-                    matches, parts = bindable.layer.ending_at(edges.take(within))
-                    yield bindable, within.take(matches), parts
-
-    def anywhere(
-        self, segment: Segment, before: int | None = None, after: int | None = None
-    ) -> Bound:
-        """Binds every span of the slot's range, or those with the given terms beside them."""
-        found = []
-        for bindable in self.bindables(segment):
-            layer = bindable.layer
-            if self.range.allowed is None:
-                spans = np.arange(len(layer))
-            else:
-                keys = self.range.domain.keys_of(segment, bindable, self.range.allowed)
-                spans = bindable.spans_of_key.gather(keys)[1]
-                spans = self._with_list_ends(bindable, spans).astype(np.int64)
-            if before is not None:
-                spans = spans.compress(segment.terms_at(layer.starts.take(spans) - 1) == before)
-            if after is not None:
-                spans = spans.compress(segment.terms_at(layer.ends.take(spans)) == after)
-            found.append(self._bind(bindable, *self._well_cut(bindable, spans, spans)))
-        return Bound(*map(joined, zip(*found, strict=True)))
-
-    def _with_list_ends(self, bindable: Bindable, spans: Array) -> Array:
-        """A pattern may reach a member of a list through the member at its end."""
-        if self.closes_pattern and bindable.members_before is not None:
-            ends = spans - bindable.members_before.take(spans)
-        elif self.opens_pattern and bindable.members_after is not None:
-            ends = spans + bindable.members_after.take(spans)
-        else:
-            return spans
-        return distinct(np.concatenate([spans, ends[ends != spans]]))
-
-    def _well_cut(self, bindable: Bindable, matches: Array, spans: Array) -> tuple[Array, Array]:
-        if bindable.cuts is None or not len(spans):
-            return matches, spans
-        fits = (bindable.cuts.take(spans) & (255 - self._cuts) == 0).nonzero()[0]
-        return matches.take(fits), spans.take(fits)
-
-    def _bind(
-        self, bindable: Bindable, matches: Array, spans: Array, edges: Array | None = None
-    ) -> Bound:
-        """`edges`, by match, spare looking up where the spans start."""
-        layer, members, direct = bindable.layer, spans, len(spans)
-        if self.opens_pattern or self.closes_pattern:
-            touched, others = other_members(bindable, spans, rightward=self.closes_pattern)
-            if len(touched):
-                members = np.concatenate([spans, others])
-                matches = np.concatenate([matches, matches.take(touched)])
-                spans = np.concatenate([spans, spans.take(touched)])
-        values = bindable.values(members)
-        kept = self.range.admits(values).nonzero()[0]
-        if len(kept) < len(values):
-            matches, spans, values = matches.take(kept), spans.take(kept), values.take(kept)
-        starts = lefts = layer.starts.take(spans) if edges is None else edges.take(matches)
-        if len(members) > direct:
-            direct = int(kept.searchsorted(direct))
-            starts = np.concatenate([lefts[:direct], layer.starts.take(members[kept[direct:]])])
-        rights = layer.ends.take(spans) if self.needs_end else lefts
-        return Bound(matches, lefts, rights, values, starts)
+                spans = bindable.spans_of_key.gather(domain.keys_of(segment, bindable, allowed))[1]
+            if len(bindable.cuts):
+                spans = spans.compress(bindable.cuts.take(spans) & self.bad_cuts == 0)
+            yield bindable, spans
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:
-    """Where a span is the near end of a list: its place in `spans`, and each other member."""
+    """Where a mention is the near end of a list: its place in `spans`, and each other member."""
     ahead, behind = bindable.members_after, bindable.members_before
-    if ahead is None or behind is None:
-        return spans[:0], spans[:0]
     if not rightward:
         ahead, behind = behind, ahead
     ends = (ahead.take(spans) != 0).nonzero()[0]
     near = spans.take(ends)
     is_end = behind.take(near) == 0
     ends, near = ends.compress(is_end), near.compress(is_end)
-    if not len(ends):
-        return ends, ends
     counts = ahead.take(near).astype(np.int64)
     owner, members = ranges(near + 1 if rightward else near - counts, counts)
     return ends.take(owner), members

@@ -1,8 +1,9 @@
 """From a parsed query to scored findings."""
 
-from collections.abc import Callable, Iterable, Mapping
-
-import numpy as np
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from factloom.arrays import Array
 from factloom.errors import QueryError
@@ -11,13 +12,14 @@ from factloom.match.domains import BUILT_IN_TYPES, Domain, stored_domain
 from factloom.match.lists import Entries, list_domain
 from factloom.match.scope import Scope
 from factloom.query.confidence import confidence, most_confident
+from factloom.query.leaves import LeafRows
 from factloom.query.plan import plan_lines, plan_notes
-from factloom.query.planner import LeafRows, Planner
+from factloom.query.planner import Planner
 from factloom.query.ranking import DEFAULT_RANK, ranking_named
 from factloom.query.scoring import Evaluation
 from factloom.results.rows import Findings
 from factloom.results.support import Support
-from factloom.syntax.tree import Pattern, Query, RelationClause, bound_names, leaves
+from factloom.syntax.tree import Query, RelationClause, bound_names, leaves
 
 RelationRows = Callable[[RelationClause, Mapping[str, Domain]], LeafRows]
 
@@ -48,15 +50,13 @@ def answer(
 
         found, resembled, remarks = with_inferred_rows(found, planner)
         notes += remarks
-    elif not isinstance(query, Pattern):
-        found = found.take(np.arange(len(table)))  # what a join has dropped need not be weighed
     total = len(found.table)
     if limit and ranking is confidence and not infer:
         found, scores = most_confident(found, limit)
     else:
         scores = ranking(found)
     # An inferred row shows no evidence, so only the leaves of the found rows give any.
-    supports = supports_of(found, table.origins)
+    supports = _Supports(found, list(table.origins))
     return Findings(
         snapshot,
         domains,
@@ -77,11 +77,25 @@ def supports_of(found: Evaluation, numbers: Iterable[int]) -> list[Support]:
     written = {leaf: place for place, leaf in enumerate(leaves(found.query))}
     numbered = {number: found.leaves[number] for number in numbers}
     used = sorted(numbered, key=lambda n: (-len(numbered[n].values), written[numbered[n].leaf]))
-    return [
-        Support(assignments, np.append(of_row, -1)[found.table.origins[number]])
-        for number in used
-        for assignments, of_row in numbered[number].supports
-    ]
+    return [support for number in used for support in found.supports(number)]
+
+
+@dataclass
+class _Supports(Sequence[Support]):
+    """Found only once somebody looks at a row's sentences."""
+
+    found: Evaluation
+    numbers: list[int]
+
+    @cached_property
+    def _all(self) -> list[Support]:
+        return supports_of(self.found, self.numbers)
+
+    def __len__(self) -> int:
+        return len(self._all)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._all[index]
 
 
 def variable_domains(

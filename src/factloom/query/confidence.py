@@ -6,7 +6,6 @@ slowly with its values' frequencies. The branches of an OR add their odds, and t
 AND take the geometric mean of their probabilities, so a row is about as good as its weakest.
 """
 
-from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
@@ -15,8 +14,7 @@ from factloom.arrays import Array
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.mentions import kinds
-from factloom.query.doubts import match_weights
-from factloom.query.planner import LeafRows
+from factloom.query.leaves import LeafRows
 from factloom.query.scoring import Evaluation, conjuncts
 from factloom.syntax.tree import And, Or, Pattern, Query, RelationClause, bound_names, leaves
 
@@ -25,69 +23,56 @@ _NOISY_FREQUENCY = 400  # a value with this many mentions matches about once by 
 _NO_PAGE = 0.5  # the weight of a name that no document is about, as it may be a fragment
 _STRAY_VALUE = 0.2
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
-_SUREST = 0.999
-_ROUNDING = 1 + 1e-9  # keeps a ceiling above its score, however each was rounded
-_SHORTLIST, _LEAST_SHORTLIST = 3, 50  # rows scored first: for each one wanted, and besides
+_ROUNDING = 1 - 1e-9  # lets in the rows that may tie, however each was rounded
+_SHORTLIST = 2  # rows scored first, for each one wanted
+_FEW_ROWS = 150  # scoring so many more costs less than their ceilings
 
 
 def confidence(found: Evaluation) -> Array:
-    return _scores(found, _soundness_of_rows(found), _evidence)
-
-
-def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
-    """Some rows and their scores, among which are the best `limit` and all that tie with them.
-
-    No match weighs more than 1, so counting them gives each row a ceiling with no text read.
-    """
-    size = _SHORTLIST * limit + _LEAST_SHORTLIST
-    if len(found.table) <= 2 * size:  # too few to be worth the ceilings
-        return found, confidence(found)
-    soundness = _soundness_of_rows(found)
-    ceilings = _scores(found, soundness, _most_evidence) * _ROUNDING
-
-    def scored(rows: Array) -> tuple[Evaluation, Array]:
-        part = found.take(rows)
-        return part, _scores(part, soundness[rows], _evidence)
-
-    part, scores = scored(ceilings.argpartition(-size)[-size:])
-    contenders = (ceilings >= np.partition(scores, -limit)[-limit]).nonzero()[0]
-    return (part, scores) if len(contenders) <= size else scored(contenders)
-
-
-_Evidence = Callable[[Evaluation, LeafRows], Array]
-
-
-def _scores(found: Evaluation, soundness: Array, weigh: _Evidence) -> Array:
-    odds = soundness * _odds(found, found.query, weigh)
+    odds = _soundness_of_rows(found) * _odds(found, found.query, is_ceiling=False)
     return odds / (1 + odds)
 
 
-def _odds(found: Evaluation, query: Query, weigh: _Evidence) -> Array:
+def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
+    """The best `limit` rows and all that tie with them, or more, and their scores.
+
+    No match weighs more than 1, so counting them gives each row a ceiling with no text read.
+    """
+    size = _SHORTLIST * limit
+    if len(found.table) <= size + _FEW_ROWS:
+        return found, confidence(found)
+    soundness = _soundness_of_rows(found)
+    ceilings = soundness * _odds(found, found.query, is_ceiling=True)
+
+    def odds_of(rows: Array) -> Array:
+        return soundness[rows] * _odds(found.take(rows), found.query, is_ceiling=False)
+
+    rows = ceilings.argpartition(-size)[-size:]
+    odds, ceilings[rows] = odds_of(rows), -1
+    least = np.partition(odds, -limit)[-limit] * _ROUNDING
+    if len(others := (ceilings >= least).nonzero()[0]):
+        rows, odds = np.concatenate([rows, others]), np.concatenate([odds, odds_of(others)])
+    best = (odds >= np.partition(odds, -limit)[-limit] * _ROUNDING).nonzero()[0]
+    return found.take(rows[best]), odds[best] / (1 + odds[best])
+
+
+def _odds(found: Evaluation, query: Query, is_ceiling: bool) -> Array:
     if isinstance(query, Or):
-        return reduce(np.add, (_odds(found, branch, weigh) for branch in query.branches))
+        return reduce(np.add, (_odds(found, branch, is_ceiling) for branch in query.branches))
     if isinstance(query, And):
         clauses = conjuncts(query)
-        each = (_odds(found, clause, weigh) for clause in clauses)
+        each = (_odds(found, clause, is_ceiling) for clause in clauses)
         mean = reduce(np.multiply, ((odds / (1 + odds)) ** (1 / len(clauses)) for odds in each))
         return mean / (1 - mean)
-    evidence = found.by_row(query, lambda rows: weigh(found, rows))
+
+    def weigh(rows: LeafRows, chosen: Array) -> Array:
+        return (rows.most_evidence if is_ceiling else rows.evidence)(chosen, found.domains)
+
+    evidence = found.by_row(query, weigh)
     if len(found.inferred):
         shares = sum(1 for _ in leaves(found.query, excluded=False))
         evidence[found.inferred] += _INFERRED * found.plausibility / shares
     return evidence if isinstance(query, RelationClause) else evidence / _noise(found, query)
-
-
-def _evidence(found: Evaluation, rows: LeafRows) -> Array:
-    if isinstance(rows.leaf, RelationClause):
-        scores = rows.weights.clip(0, _SUREST)
-        return scores / (1 - scores)
-    assignments = rows.supports[0].assignments
-    weights = match_weights(found.snapshot, rows.leaf, assignments.hits, found.domains)
-    return assignments.totals(weights, np.maximum).round(6)  # sums in any order are then equal
-
-
-def _most_evidence(found: Evaluation, rows: LeafRows) -> Array:
-    return _evidence(found, rows) if isinstance(rows.leaf, RelationClause) else rows.weights
 
 
 def _noise(found: Evaluation, pattern: Pattern) -> Array:

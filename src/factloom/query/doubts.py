@@ -1,19 +1,20 @@
 """How far each match can be believed, judging by its gaps and by the words just around it."""
 
 from collections.abc import Mapping
-from itertools import pairwise, takewhile
 
 import numpy as np
 
 from factloom.arrays import Array
+from factloom.index.concordance import Concordance, flags_at
+from factloom.index.layer import last_span
 from factloom.index.segment import Segment
-from factloom.index.snapshot import Snapshot
+from factloom.kernels import checked_kernel, kernel_helper
 from factloom.match.domains import Bindable, Domain
-from factloom.match.matcher import Hits
-from factloom.query.guesses import is_guessed
-from factloom.syntax.tree import GAP_WORDS, Gap, Pattern, Variable, Word
+from factloom.match.hits import Matches
+from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED
+from factloom.query.guesses import doubt_guesses
+from factloom.syntax.tree import Pattern, Variable, Word
 from factloom.text import lexicon as lx
-from factloom.text.tokens import string_hashes
 
 # What is left of a match's weight when...
 _IN_ONE_LIST = 0.05  # two values are neighbours in a list: "Ohio, Iowa and Utah"
@@ -22,130 +23,81 @@ _GOES_ON = 0.3  # the match ends inside a phrase: "by German engineers", "is a s
 _MAY_GO_ON = 0.8  # the same, where the next word may well start a new phrase
 _IN_A_PHRASE = 0.3  # the first value ends a longer subject: "the north of Lima is"
 _OFF_SUBJECT = 0.3  # ABOUT matches in a sentence that may speak of something else
-_GUESSED = 0.3  # a value is written otherwise than its name, and no link says that it is meant
 _A_GAP_WORD = 0.85  # for each word that a gap skips, after the first
 
 
-def match_weights(
-    snapshot: Snapshot, pattern: Pattern, hits: Hits, domains: Mapping[str, Domain]
-) -> Array:
-    """By hit: 1 for a clean match, and less for a doubtful one."""
-    weights = np.ones(len(hits))
-    bounds = hits.positions.searchsorted(snapshot.bases).tolist()  # hits go segment by segment
-    for number, (first, stop) in enumerate(pairwise(bounds)):
-        if first < stop:
-            segment = snapshot.segments[number]
-            weights[first:stop] = _Matches(
-                snapshot,
-                segment,
-                pattern,
-                hits.positions[first:stop] - snapshot.bases[number],
-                {name: column[first:stop] for name, column in hits.starts.items()},
-                {name: domains[name].view(segment).mentions for name in hits.starts},
-            ).weights()
+def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Domain]) -> Array:
+    """By match: 1 for a clean one, and less for a doubtful one."""
+    weights, elements = np.ones(len(matches)), pattern.elements
+    first, second, last = elements[0], elements[1 % len(elements)], elements[-1]
+    opens_with_subject = (
+        isinstance(first, Variable) and isinstance(second, Word) and second.term.isalpha()
+    )
+    for segment, own in matches.by_segment():
+        text, size = segment.concordance, len(segment.words)
+        table, left = matches.table[:, own], weights[own]
+        _doubt_words.sized(size)(text, opens_with_subject, isinstance(last, Word), table, left)
+        for name, line in matches.start_lines.items():
+            mentions = domains[name].view(segment).mentions
+            if not len(mentions.keys):
+                continue
+            if mentions.layer is segment.mentions:  # a list shows its own spellings
+                doubt_guesses(matches.snapshot, segment, mentions, table, line, left)
+            if len(elements) > 1 and isinstance(last, Variable) and last.name == name:
+                _doubt_last_value.sized(size)(text, mentions, line, table, left)
+        if pattern.about:
+            left[~_speaks_of_subject(segment, table[LEFT])] *= _OFF_SUBJECT
     return weights
 
 
-class _Matches:
-    """A pattern's matches in one segment."""
-
-    def __init__(
-        self,
-        snapshot: Snapshot,
-        segment: Segment,
-        pattern: Pattern,
-        positions: Array,
-        starts: Mapping[str, Array],
-        mentions: Mapping[str, Bindable],
-    ) -> None:
-        self._segment, self._pattern, self._positions = segment, pattern, positions
-        self._starts, self._mentions = starts, mentions
-        self._snapshot, self._weights = snapshot, np.ones(len(positions))
-        self._spans = {name: mentions[name].layer.last_up_to(starts[name]) for name in starts}
-
-    def weights(self) -> Array:
-        segment, elements, weights = self._segment, self._pattern.elements, self._weights
-        match elements:
-            case (Variable(), Word(term), *_) if term.isalpha():
-                weights[segment.flags_at(self._positions - 1) & lx.OF != 0] *= _IN_A_PHRASE
-        if self._pattern.about:
-            weights[~_speaks_of_subject(segment, self._positions)] *= _OFF_SUBJECT
-        if all(len(mentions.layer) for mentions in self._mentions.values()):
-            self._doubt_guesses()
-            last = elements[-1]
-            ends = self._walk() if Gap() in elements or isinstance(last, Word) else None
-            if isinstance(last, Variable) and len(elements) > 1:
-                self._doubt_what_follows(self._doubt_lists(last.name))
-            elif isinstance(last, Word) and ends is not None:
-                self._doubt_what_follows(ends)
-        return weights
-
-    def _doubt_guesses(self) -> None:
-        for name, mentions in self._mentions.items():
-            if mentions.layer is self._segment.mentions:  # a list shows its own spellings
-                self._weights[is_guessed(self._snapshot, self._segment, self._spans[name])] *= (
-                    _GUESSED
-                )
-
-    def _walk(self) -> Array:
-        """Follows the pattern, to charge for its gaps. Returns where each match ends."""
-        segment, elements = self._segment, self._pattern.elements
-        # The opening words stand where the match does, so they need not be looked for.
-        opening = sum(1 for _ in takewhile(lambda element: isinstance(element, Word), elements))
-        at, skipped = self._positions + opening, []
-        words = [element.term for element in elements[opening:] if isinstance(element, Word)]
-        term_of = dict(zip(words, segment.terms(string_hashes(words)).tolist(), strict=True))
-        for before, element in pairwise((None, *elements[opening:])):
-            start = at
-            if isinstance(element, Variable):
-                layer, start = self._mentions[element.name].layer, self._starts[element.name]
-                end = np.maximum(layer.ends.take(self._spans[element.name]), start + 1)
-            elif isinstance(element, Word):
-                start = self._next_place_of(term_of[element.term], at)
-                end = start + 1
-            else:  # the next word or variable takes up what this leaves over
-                end = at + (not isinstance(element, Gap))
-            if isinstance(before, Gap):
-                skipped.append((start - at - 1).clip(0, GAP_WORDS))
-            at = np.minimum(end, len(segment.words) - 1)
-        if skipped:
-            self._weights *= _A_GAP_WORD ** sum(skipped)
-        return at
-
-    def _next_place_of(self, term: int, places: Array) -> Array:
-        words = self._segment.words
-        elsewhere = (words.take(places) >> 2 != term).nonzero()[0]
-        if not len(elsewhere):
-            return places
-        moved, ahead = places.copy(), places[elsewhere, None] + np.arange(GAP_WORDS + 1)
-        moved[elsewhere] += (words.take(ahead, mode="clip") >> 2 == term).argmax(axis=1)
-        return moved
-
-    def _doubt_lists(self, last: str) -> Array:
-        """Returns where the last variable's mention ends."""
-        layer, before = self._mentions[last].layer, self._mentions[last].members_before
-        spans = self._spans[last]
-        if before is not None and len(members := before.take(spans).nonzero()[0]):
-            self._weights[members] *= _THROUGH_A_LIST
-            list_starts = layer.starts[spans[members] - before[spans[members]]]
-            for name in self._starts.keys() - {last}:
-                self._weights[members[self._starts[name][members] >= list_starts]] *= _IN_ONE_LIST
-        return layer.ends.take(spans)
-
-    def _doubt_what_follows(self, ends: Array) -> None:
-        flags = self._segment.flags_at(ends)
-        goes_on = _is_content(flags) | (flags & (lx.POSSESSIVE | lx.HYPHEN) != 0)
-        matches = goes_on.nonzero()[0]
-        if len(matches) and isinstance(self._pattern.elements[-1], Word):
-            matches = matches[_is_content(self._segment.flags_at(ends[matches] - 1))]
-        if not len(matches):
-            return
-        # A verb is mostly followed by a function word: "appearing in", "joined the".
-        may_be_verb = self._segment.flags_at(ends[matches] + 1) & lx.FUNCTION != 0
-        self._weights[matches] *= np.where(may_be_verb, _MAY_GO_ON, _GOES_ON)
+@checked_kernel
+def _doubt_words(
+    text: Concordance, opens_with_subject: bool, ends_with_word: bool, table: Array, weights: Array
+) -> None:
+    for match in range(len(weights)):
+        for _ in range(table[SKIPPED, match]):
+            weights[match] *= _A_GAP_WORD
+        if opens_with_subject:
+            follows_of = flags_at(text, int(table[LEFT, match]) - 1) & lx.OF
+            weights[match] *= _IN_A_PHRASE if follows_of else 1.0
+        end = int(table[RIGHT, match])
+        if ends_with_word and _is_content(flags_at(text, end - 1)):
+            weights[match] *= _by_what_follows(text, end)
 
 
-def _is_content(flags: Array) -> Array:
+@checked_kernel
+def _doubt_last_value(
+    text: Concordance, mentions: Bindable, line: int, table: Array, weights: Array
+) -> None:
+    """`line` has the value's starts. The table's `RIGHT` becomes the end of its own mention."""
+    layer = mentions.layer
+    for match in range(len(weights)):
+        start = int(table[line, match])
+        span = last_span(layer, start)
+        end, earlier = int(layer.ends[span]), int(mentions.members_before[span])
+        if span < 0 or end <= start:  # a pronoun
+            continue
+        table[RIGHT, match] = end
+        if earlier:
+            weights[match] *= _THROUGH_A_LIST
+            for other in range(FIRST_SLOT + 1, line, 2):
+                if table[other, match] >= layer.starts[span - earlier]:
+                    weights[match] *= _IN_ONE_LIST
+    for match in range(len(weights)):
+        weights[match] *= _by_what_follows(text, int(table[RIGHT, match]))
+
+
+@kernel_helper
+def _by_what_follows(text: Concordance, end: int) -> float:
+    flags = flags_at(text, end)
+    goes_on = _is_content(flags) | (flags & (lx.POSSESSIVE | lx.HYPHEN) != 0)
+    # A verb is mostly followed by a function word: "appearing in", "joined the".
+    doubt = _MAY_GO_ON if flags_at(text, end + 1) & lx.FUNCTION else _GOES_ON
+    return doubt if goes_on else 1.0
+
+
+@kernel_helper
+def _is_content(flags: int) -> bool:
     return flags & (lx.WORD | lx.FUNCTION) == lx.WORD
 
 

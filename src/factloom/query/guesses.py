@@ -1,37 +1,70 @@
-"""Which mentions reached their entity by a guess: plain text that is not the entity's own name."""
+"""Doubts the mentions that reached their entity by a guess: plain text that is not its name."""
 
 import numpy as np
 
 from factloom.arrays import Array, distinct
+from factloom.index.concordance import Concordance, term_at
+from factloom.index.layer import last_span
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.kernels import checked_kernel
+from factloom.match.domains import Bindable
 from factloom.mentions import kinds
 
 _UNKNOWN, _SURE, _GUESSED, _SURE_AS_OPENER = range(4)
+_LEFT_OF_A_GUESS = 0.3  # of its match's weight
 
 
-def is_guessed(snapshot: Snapshot, segment: Segment, spans: Array) -> Array:
+def doubt_guesses(
+    snapshot: Snapshot,
+    segment: Segment,
+    mentions: Bindable,
+    table: Array,
+    line: int,
+    weights: Array,
+) -> None:
     """An unlinked "Juneau" goes to whichever Juneau the corpus links most, perhaps the wrong one.
 
     And on the page "Dune (film)", a "Dune" within a sentence may well be the novel.
     Keys are judged as queries meet them, since judging all would slow every first query.
     """
-    tables = snapshot.cached(
+    verdicts = snapshot.cached(
         "guesses", lambda: {s: np.zeros(len(s.key_kinds), np.uint8) for s in snapshot.segments}
-    )
-    keys = segment.mention_keys.take(spans)
-    verdicts = tables[segment].take(keys)
-    if np.count_nonzero(verdicts) < len(keys):
-        new = distinct(keys[verdicts == _UNKNOWN])
+    )[segment]
+    keys, doubt = np.empty(len(weights), np.int64), _doubt.sized(len(segment.words))
+    while doubt(segment.concordance, mentions, verdicts, table, line, keys, weights):
+        new = distinct(keys[(keys >= 0) & (verdicts[keys] == _UNKNOWN)])
         is_plain = np.isin(segment.key_kinds[new], (kinds.NAME, kinds.OPENER))
         is_subject = np.isin(segment.key_kinds[new], (kinds.PAGE, kinds.TITLE))
         written = segment.arrays["string.name_hashes"][segment.arrays["key.surfaces"][new]]
         differs = written != snapshot.catalogue.name_hashes(segment.entity_of_key[new])
-        tables[segment][new] = np.select(
+        verdicts[new] = np.select(
             [differs & is_plain, differs & is_subject], [_GUESSED, _SURE_AS_OPENER], _SURE
         )
-        verdicts = tables[segment][keys]
-    guessed, subjects = verdicts == _GUESSED, (verdicts == _SURE_AS_OPENER).nonzero()[0]
-    if len(subjects):
-        guessed[subjects] = segment.words[segment.mentions.starts[spans[subjects]] - 1] != 0
-    return guessed
+
+
+@checked_kernel
+def _doubt(
+    text: Concordance,
+    mentions: Bindable,
+    verdicts: Array,
+    table: Array,
+    line: int,
+    keys: Array,
+    weights: Array,
+) -> int:
+    """Notes the key at each start. It weighs only if all are judged, and else counts the others."""
+    unknown = 0
+    for match in range(len(keys)):
+        span = last_span(mentions.layer, int(table[line, match]))
+        is_within = (span >= 0) & (mentions.layer.ends[span] > table[line, match])
+        key = int(mentions.keys[span])
+        keys[match] = key if is_within else -1
+        unknown += is_within & (verdicts[key] == _UNKNOWN)
+    for match in range(0 if unknown else len(keys)):
+        verdict = verdicts[keys[match]] if keys[match] >= 0 else _SURE
+        if verdict == _GUESSED or (
+            verdict == _SURE_AS_OPENER and term_at(text, int(table[line, match]) - 1)
+        ):
+            weights[match] *= _LEFT_OF_A_GUESS
+    return unknown

@@ -153,10 +153,9 @@ def _qualifier(title: str) -> str:
 def _matched_sentences(found: Evaluation) -> Array:
     """Hashes of the sentences to ignore, so that a known row looks as an unknown one would."""
     hashes = []
-    for number, origins in found.table.origins.items():
+    for number in found.table.origins:
         if len(found.leaves[number].values) > 1:
-            for assignments, of_row in found.leaves[number].supports:
-                used = of_row[distinct(origins[origins >= 0])]
-                matches = assignments.matches.gather(used[used >= 0])[1]
+            for assignments, of_row in found.supports(number):
+                matches = assignments.matches.gather(distinct(of_row[of_row >= 0]))[1]
                 hashes.append(assignments.hits.sentence_hashes[matches])
     return distinct(joined(hashes))

@@ -45,11 +45,11 @@ def _log_s(found: Evaluation, query: Query) -> Array:
     if isinstance(query, And):
         return reduce(np.add, (_log_s(found, clause) for clause in query.clauses))
     if isinstance(query, RelationClause):  # it has no n-gram, so its own score stands in
-        scores = found.by_row(query, lambda rows: rows.weights)
+        scores = found.weights(query)
         scores[found.inferred] = np.maximum(scores[found.inferred], found.plausibility / 2)
         return np.log(np.maximum(scores, np.finfo(float).tiny))
     model, values = NgramModel(found.snapshot, found.domains, found.scope), found.table.values
-    counts, names = found.by_row(query, lambda rows: rows.weights), bound_names(query)
+    counts, names = found.weights(query), bound_names(query)
     joint = model.of_counts(counts)
     if len(unseen := found.inferred[counts[found.inferred] == 0]):
         joint[unseen] = model.of_unseen(query, {name: values[name][unseen] for name in names})

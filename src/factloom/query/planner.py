@@ -2,13 +2,11 @@
 
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, distinct, packed
+from factloom.arrays import distinct
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.match.budget import Budget
@@ -17,35 +15,13 @@ from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.query.joins import Table, anti_join, inner_join, places_in, union
+from factloom.query.leaves import LeafRows, PatternRows
 from factloom.query.plan import Step
-from factloom.results.support import Assignments, Support
-from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, RelationClause, bound_names, leaves
+from factloom.syntax.tree import And, Or, Pattern, Query, RelationClause, bound_names, leaves
 
 Ranges = Mapping[str, Range]
 
 MOST_ROWS_HANDLED = 40_000_000  # over all of a query's steps, which bounds time and memory
-
-
-@dataclass(frozen=True)
-class LeafRows:
-    """The assignments of one pattern or relation, as they stood when the plan reached it."""
-
-    leaf: Leaf
-    values: dict[str, Array]
-    weights: Array  # a pattern's count of matches, with every copy, or a relation's score
-    # Finding sentences is dear, so it waits until it is known which assignments need them.
-    find_supports: Callable[[Array], list[Support]]
-
-    @cached_property
-    def supports(self) -> list[Support]:
-        return self.find_supports(np.arange(len(self.weights)))
-
-    def take(self, kept: Array) -> "LeafRows":
-        """Only these assignments, which are given in order."""
-        values = {name: column[kept] for name, column in self.values.items()}
-        return LeafRows(
-            self.leaf, values, self.weights[kept], lambda chosen: self.find_supports(kept[chosen])
-        )
 
 
 class Planner:
@@ -98,20 +74,9 @@ class Planner:
         return table
 
     def _match(self, pattern: Pattern, ranges: Ranges) -> LeafRows:
-        snapshot, names = self._snapshot, bound_names(pattern)
-        matches = Matcher(snapshot, pattern, ranges, self._scope).matches(self._budget)
+        matches = Matcher(self._snapshot, pattern, ranges, self._scope).matches(self._budget)
         self._count(len(matches))
-        groups = Groups.of(packed([matches.values[name] for name in names]))
-
-        def find_supports(chosen: Array) -> list[Support]:
-            is_all = len(chosen) == len(groups)
-            own = matches if is_all else matches.take(np.sort(groups.gather(chosen)[1]))
-            found = Assignments.of(str(pattern), own.with_sentences(snapshot), names)
-            return [Support(found, np.arange(len(found)))]
-
-        firsts = groups.first_items()
-        values = {name: matches.values[name].take(firsts) for name in names}
-        return LeafRows(pattern, values, groups.lengths(), find_supports)
+        return PatternRows(pattern, matches)
 
     def _conjunction(self, query: And, outer: Ranges, depth: int) -> Table:
         waiting, ranges = list(query.clauses), dict(outer)

@@ -1,17 +1,19 @@
 """The rows of a learned relation, as a clause of a query."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from factloom.arrays import Array, best_of_each, packed
 from factloom.errors import QueryError
 from factloom.match.domains import Domain
-from factloom.query.planner import LeafRows
+from factloom.query.leaves import LeafRows
 from factloom.results.rows import Findings
 from factloom.results.support import Assignments, Support
 from factloom.syntax.tree import RelationClause
+
+_SUREST = 0.999
 
 
 def relation_leaf(
@@ -37,12 +39,22 @@ def relation_leaf(
         for assignments, of_row in findings.supports
     ]
     values = {name: column[places] for name, column in values.items()}
-    return LeafRows(
-        clause,
-        values,
-        findings.scores[kept[places]],
-        lambda chosen: [Support(own, of_row[chosen]) for own, of_row in supports],
-    )
+    return _RelationRows(clause, values, findings.scores[kept[places]], supports)
+
+
+@dataclass
+class _RelationRows(LeafRows):
+    leaf: RelationClause
+    values: dict[str, Array]
+    weights: Array
+    of_all: list[Support]
+
+    def supports(self, chosen: Array) -> list[Support]:
+        return [Support(own, of_row[chosen]) for own, of_row in self.of_all]
+
+    def evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
+        scores = self.weights[chosen].clip(0, _SUREST)
+        return scores / (1 - scores)
 
 
 def _renamed(

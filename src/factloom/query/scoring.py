@@ -1,17 +1,18 @@
 """What every score is made from: some rows, and the leaves of the query that each satisfies."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 
 import numpy as np
 
-from factloom.arrays import NONE, Array, distinct
+from factloom.arrays import NONE, Array, distinct, find
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.query.joins import Table
-from factloom.query.planner import LeafRows
+from factloom.query.leaves import LeafRows
+from factloom.results.support import Support
 from factloom.syntax.tree import And, Leaf, Or, Query
 
 
@@ -27,24 +28,34 @@ class Evaluation:
     plausibility: Array = field(default_factory=NONE.copy)  # of each of those, from 0 to 1
 
     def take(self, rows: Array) -> "Evaluation":
-        """Only these rows, none of them inferred, and only the assignments that they use."""
-        table, leaves = self.table.take(rows), list(self.leaves)
-        origins = {}
-        for number, own in table.origins.items():
-            used = distinct(own[own >= 0])
-            places = np.empty(len(leaves[number].weights) + 1, np.int64)
-            places[used], places[-1] = np.arange(len(used)), -1
-            leaves[number], origins[number] = leaves[number].take(used), places[own]
-        return replace(self, table=Table(table.values, origins), leaves=leaves)
+        """Only these rows, none of them inferred."""
+        table = self.table.take(rows)
+        return Evaluation(self.snapshot, self.query, self.domains, self.scope, table, self.leaves)
 
-    def by_row(self, leaf: Leaf, by_assignment: Callable[[LeafRows], Array]) -> Array:
-        """Spreads a measure of a leaf's assignments over the rows. It is 0 where the leaf fails."""
-        measures = [
-            np.concatenate([by_assignment(self.leaves[number]), [0.0]]).take(origins)
-            for number, origins in self.table.origins.items()
-            if self.leaves[number].leaf == leaf
-        ]
+    def by_row(self, leaf: Leaf, measure: Callable[[LeafRows, Array], Array]) -> Array:
+        """Measures the assignment that each row has in a leaf. It is 0 where the leaf fails."""
+        measures = []
+        for number, origins in self.table.origins.items():
+            if (rows := self.leaves[number]).leaf is leaf or rows.leaf == leaf:
+                if origins.min(initial=0) >= 0:
+                    measures.append(measure(rows, origins).astype(float, copy=False))
+                else:
+                    measures.append(np.zeros(len(origins)))
+                    measures[-1][origins >= 0] = measure(rows, origins[origins >= 0])
         return reduce(np.maximum, measures) if measures else np.zeros(len(self.table))
+
+    def weights(self, leaf: Leaf) -> Array:
+        return self.by_row(leaf, lambda rows, chosen: rows.weights[chosen])
+
+    def supports(self, number: int) -> list[Support]:
+        """Those of one leaf, by row of the table."""
+        origins = self.table.origins[number]
+        used = distinct(origins[origins >= 0])
+        places = find(used, origins)
+        return [
+            Support(assignments, np.append(of_used, -1)[places])
+            for assignments, of_used in self.leaves[number].supports(used)
+        ]
 
     def satisfies(self, query: Query) -> Array:
         """By row, for a table that `Planner.traced` made."""
@@ -53,7 +64,7 @@ class Evaluation:
         if isinstance(query, And):
             tests = [*map(self.satisfies, query.clauses)]
             return reduce(np.logical_and, tests + [~self.satisfies(q) for q in query.excluded])
-        return self.by_row(query, lambda rows: np.ones(len(rows.weights))) > 0
+        return self.by_row(query, lambda _, chosen: np.ones(len(chosen))) > 0
 
 
 def conjuncts(query: Query) -> list[Query]:

@@ -67,8 +67,10 @@ def _standing(found: Evaluation, leaf: Leaf) -> str:
     if not found.satisfies(leaf)[0]:
         return f"{leaf}: no match"
     if isinstance(leaf, RelationClause):
-        return f"{leaf}: a row with the score {found.by_row(leaf, lambda r: r.weights)[0]:.3g}"
-    count = found.by_row(leaf, lambda rows: rows.supports[0].assignments.matches.lengths())[0]
+        return f"{leaf}: a row with the score {found.weights(leaf)[0]:.3g}"
+    count = found.by_row(
+        leaf, lambda rows, own: rows.supports(own)[0].assignments.matches.lengths()
+    )[0]
     return f"{leaf}: {count:,.0f} sentence{'s' * int(count != 1)}"
 
 

@@ -52,12 +52,6 @@ class Assignments:
     def __len__(self) -> int:
         return len(self.matches)
 
-    def totals(self, of_hit: Array, merge: np.ufunc) -> Array:
-        """Sums a number over each assignment's sentences, once `merge` has folded in repeats."""
-        of_match = of_hit.copy()
-        merge.at(of_match, self.repeated, of_hit[self.repeats])
-        return np.add.reduceat(of_match[self.matches.values], self.matches.offsets[:-1])
-
     def to_show(self, snapshot: Snapshot, match: int) -> int:
         """Of a match and its repeats, one chosen by what does not depend on the order of input."""
         start, end = self.repeated.searchsorted([match, match + 1], sorter=self._by_repeated)

@@ -1,0 +1,87 @@
+"""A segment's words by position, and the positions of each word and of each pair of words."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from factloom.arrays import Array
+from factloom.kernels import Record, checked_kernel, kernel_helper
+
+
+@dataclass(frozen=True)
+class Concordance(Record):
+    words: Array  # by position: the term, and in the lowest two bits the letter case
+    flags: Array  # by term
+    sorted_hashes: Array
+    term_by_hash: Array
+    offsets: Array  # by term: where its postings start
+    postings: Array  # each term's positions, in order of the next term and then of the text
+
+    def terms(self, hashes: Array) -> Array:
+        """The term with each hash, or -1."""
+        terms = np.array(hashes, np.int64)
+        _to_terms.sized(len(self.words))(self, terms)
+        return terms
+
+    def pairs(self, firsts: Array, seconds: Array) -> tuple[Array, Array]:
+        """The range of postings where each first term comes right before its second."""
+        lows, highs = np.array(firsts, np.int64), np.array(seconds, np.int64)
+        _to_pair_ranges.sized(len(self.words))(self, lows, highs)
+        return lows, highs
+
+
+@kernel_helper
+def term_at(text: Concordance, position: int) -> int:
+    return int(text.words[position]) >> 2
+
+
+@kernel_helper
+def flags_at(text: Concordance, position: int) -> int:
+    return int(text.flags[term_at(text, position)])
+
+
+@kernel_helper
+def term_of_hash(text: Concordance, digest: int) -> int:
+    low, high = 0, len(text.sorted_hashes)
+    while low < high:
+        middle = (low + high) >> 1
+        if text.sorted_hashes[middle] < digest:
+            low = middle + 1
+        else:
+            high = middle
+    is_known = low < len(text.sorted_hashes) and text.sorted_hashes[low] == digest
+    return int(text.term_by_hash[low]) if is_known else -1
+
+
+@kernel_helper
+def _first_followed_by(text: Concordance, low: int, high: int, term: int) -> int:
+    """The first of these postings whose next term is at least this one."""
+    while low < high:
+        middle = (low + high) >> 1
+        if term_at(text, int(text.postings[middle]) + 1) < term:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+@kernel_helper
+def pair_range(text: Concordance, first: int, second: int) -> tuple[int, int]:
+    stop = int(text.offsets[first + 1])
+    low, reach = _first_followed_by(text, int(text.offsets[first]), stop, second), 1
+    # Most pairs are rare, so their end is sought nearby first.
+    while low + reach < stop and term_at(text, int(text.postings[low + reach]) + 1) == second:
+        reach *= 8
+    return low, _first_followed_by(text, low, min(low + reach, stop), second + 1)
+
+
+@checked_kernel
+def _to_terms(text: Concordance, hashes: Array) -> None:
+    for place in range(len(hashes)):
+        hashes[place] = term_of_hash(text, int(hashes[place]))
+
+
+@checked_kernel
+def _to_pair_ranges(text: Concordance, firsts: Array, seconds: Array) -> None:
+    for place in range(len(firsts)):
+        firsts[place], seconds[place] = pair_range(text, int(firsts[place]), int(seconds[place]))

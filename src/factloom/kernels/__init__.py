@@ -1,0 +1,124 @@
+"""Loops over arrays, written once: compiled by Numba for large input, interpreted for small.
+
+Compiling takes seconds, if only once for each installation, and small input should not wait for it.
+A kernel must therefore mean the same in both modes: it widens with `int()` before arithmetic,
+and masks what may overflow.
+
+A kernel takes arrays, integers and `Record`s, and returns an integer or nothing. It allocates
+nothing, and fills arrays that it is given.
+"""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import fields
+from functools import cached_property
+from time import perf_counter
+from typing import Any, Generic, ParamSpec, TypeVar
+
+import numpy as np
+
+from factloom.arrays import Array
+
+P = ParamSpec("P")
+R = TypeVar("R")
+F = TypeVar("F", bound=Callable[..., Any])
+
+_WORTH_COMPILING = 150_000  # characters of text, or positions of an index
+_PATIENCE = 0.25  # seconds that a process may spend interpreting one kernel
+NOT_FOR_KERNELS = {"for kernels": False}  # the metadata of such a field of a record
+unregistered_helpers: list[Callable[..., Any]] = []
+
+
+class kernel(Generic[P, R]):
+    """Decorates a loop. `loop.sized(size)` is the form that suits a text or index so large."""
+
+    checks_bounds = False
+
+    def __init__(self, loop: Callable[P, R]) -> None:
+        self._loop, self._seconds = loop, 0.0
+        self._entries: dict[Hashable, Callable[[int, int, int], int]] = {}
+
+    def sized(self, size: int) -> Callable[P, R]:
+        is_worth = self._entries or size >= _WORTH_COMPILING or self._seconds > _PATIENCE
+        return self._compiled if is_worth else self._interpreted
+
+    def _interpreted(self, *arguments: Any, **_: Any) -> Any:
+        started = perf_counter()
+        result = self._loop(*arguments)  # type: ignore[call-arg]
+        self._seconds += perf_counter() - started
+        return result
+
+    def _compiled(self, *arguments: Any, **_: Any) -> Any:
+        shapes, words = _described(arguments, [0, 0])
+        if (entry := self._entries.get(shapes)) is None:
+            from factloom.kernels.loading import entry_point
+
+            entry = self._entries[shapes] = entry_point(self._loop, shapes, self.checks_bounds)
+        frame = array("q", words)  # the result, the error, and then the arguments
+        address = frame.buffer_info()[0]
+        if entry(address, address + 8, address + 16) > 0:
+            raise IndexError(f"{self._loop.__name__} reached outside an array")
+        return frame[0]
+
+
+class checked_kernel(kernel[P, R]):
+    """For a loop over stored arrays, which may be damaged or a stranger's."""
+
+    checks_bounds = True
+
+
+class Record:
+    """The base of a frozen dataclass that kernels can take whole, and read the fields of."""
+
+    @cached_property
+    def description(self) -> tuple[str, list[int]]:
+        own = (field.name for field in fields(self) if field.metadata != NOT_FOR_KERNELS)  # type: ignore[arg-type]
+        named = {name: getattr(self, name) for name in own}
+        shapes, words = _described(named.values(), [])
+        key = repr((type(self).__name__, tuple(named), shapes))  # a string keeps its hash
+        record_shapes[key] = type(self).__name__, tuple(named), shapes
+        return key, words
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "description"}
+
+
+record_shapes: dict[str, tuple[str, tuple[str, ...], tuple[Any, ...]]] = {}
+
+
+def _described(values: Iterable[Any], words: list[int]) -> tuple[tuple[Any, ...], list[int]]:
+    """What the machine code depends on, and what it reads: each integer, each array's address."""
+    shapes: list[Any] = []
+    for value in values:
+        if isinstance(value, np.ndarray):
+            is_plain = value.ndim == 1 and value.flags.c_contiguous
+            shapes.append((value.dtype, 0 if is_plain else value.ndim))
+            words.append(id(value))
+        elif isinstance(value, Record):
+            key, own = value.description
+            shapes.append(key)
+            words += own
+        else:
+            shapes.append(None)
+            words.append(value)
+    return tuple(shapes), words
+
+
+def filled(
+    loop: Callable[..., int], inputs: Sequence[Array], most: int, *types: Any
+) -> list[Array]:
+    """Runs a loop that writes at most so many rows to columns of these types, and counts them."""
+    columns = [np.empty(most, dtype) for dtype in types]  # what is never written takes no memory
+    count = loop(*inputs, *columns)
+    return [column[:count] for column in columns]
+
+
+def kernel_helper(function: F) -> F:
+    """Lets kernels call `function`."""
+    unregistered_helpers.append(function)
+    return function
+
+
+def bit_count(bits: Any) -> int:
+    """One instruction in a compiled kernel."""
+    return int(bits).bit_count()

@@ -1,0 +1,96 @@
+"""Compiles a kernel with Numba, to code that needs nothing of Numba to run."""
+
+from collections import namedtuple
+from collections.abc import Callable, Iterator
+from itertools import count
+from typing import Any
+
+from llvmlite import binding as llvm
+from llvmlite import ir
+from numba import from_dtype, njit, types
+from numba.extending import intrinsic, overload, register_jitable
+
+from factloom.kernels import bit_count, record_shapes, unregistered_helpers
+
+_WORD = ir.IntType(64)
+# Fields of NumPy's PyArrayObject, in words from the object's start. They are part of its C API.
+_DATA, _SHAPE, _STRIDES = (object.__basicsize__ // 8 + field for field in (0, 2, 3))
+_OPTIONS: dict[str, Any] = {
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
+    "error_model": "numpy",
+}
+
+
+def compiled_module(
+    loop: Callable[..., Any], shapes: tuple[Any, ...], checks_bounds: bool, name: str
+) -> Any:
+    """An LLVM module whose function `name` runs the loop on the arguments at an address."""
+    while unregistered_helpers:
+        register_jitable(_nrt=False, forceinline=True)(unregistered_helpers.pop())
+    argument_types = types.Tuple([_type_of(shape) for shape in shapes])
+    jitted = njit(boundscheck=checks_bounds, **_OPTIONS)(loop)
+    jitted.compile(tuple(argument_types))
+    result = types.none if jitted.nopython_signatures[0].return_type == types.none else types.int64
+
+    @intrinsic
+    def arguments_at(_: Any, address: Any) -> Any:
+        def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+            words = (_word(builder, given[0], place) for place in count())
+            return _value(context, builder, argument_types, words)
+
+        return argument_types(types.int64), generate
+
+    entry = njit(result(types.int64), **_OPTIONS)(lambda address: jitted(*arguments_at(address)))
+    [(signature, compiled)] = entry.overloads.items()
+    module = llvm.parse_assembly(entry.inspect_llvm(signature))
+    module.get_function(compiled.fndesc.mangled_name).name = name
+    declared = [function.name for function in module.functions if function.is_declaration]
+    if foreign := [called for called in declared if not called.startswith("llvm.")]:
+        raise TypeError(f"The kernel {loop.__name__} needs {', '.join(foreign)} at run time.")
+    return module
+
+
+def _type_of(shape: Any) -> Any:
+    if shape is None:
+        return types.int64
+    if isinstance(shape, str):
+        name, fields, shapes = record_shapes[shape]
+        return types.NamedTuple([_type_of(each) for each in shapes], namedtuple(name, fields))
+    dtype, strided_dimensions = shape
+    return types.Array(from_dtype(dtype), strided_dimensions or 1, "CA"[strided_dimensions > 0])
+
+
+def _word(builder: Any, address: Any, place: int) -> Any:
+    words = builder.inttoptr(address, _WORD.as_pointer())
+    return builder.load(builder.gep(words, [_WORD(place)]))
+
+
+def _value(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        members = [_value(context, builder, member, words) for member in kind]
+        return context.make_tuple(builder, kind, members)
+    if not isinstance(kind, types.Array):
+        return next(words)
+    address, array = next(words), context.make_array(kind)(context, builder)
+    data, shape, strides = (_word(builder, address, field) for field in (_DATA, _SHAPE, _STRIDES))
+    context.populate_array(
+        array,
+        data=builder.inttoptr(data, array.data.type),
+        shape=[_word(builder, shape, axis) for axis in range(kind.ndim)],
+        strides=[_word(builder, strides, axis) for axis in range(kind.ndim)],
+        itemsize=context.get_abi_sizeof(context.get_data_type(kind.dtype)),
+        meminfo=None,
+    )
+    return array._getvalue()
+
+
+@intrinsic
+def _population(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(given[0])
+
+
+@overload(bit_count, jit_options={"_nrt": False, "forceinline": True})
+def _compiled_bit_count(bits):  # type: ignore[no-untyped-def]  # Numba compares the signatures
+    return lambda bits: _population(bits)

@@ -1,0 +1,75 @@
+"""The rows of one clause: its distinct assignments, and the matches behind each."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+import numpy as np
+
+from factloom.arrays import Array, mixed, packed
+from factloom.match.domains import Domain
+from factloom.match.hits import Matches
+from factloom.query.doubts import match_weights
+from factloom.results.support import Assignments, Support
+from factloom.syntax.tree import Leaf, Pattern, bound_names
+from factloom.text.interning import intern
+
+
+class LeafRows(ABC):
+    """The assignments of one pattern or relation, as they stood when the plan reached it.
+
+    Reading sentences is dear, so it is done only for chosen assignments, which are distinct.
+    """
+
+    leaf: Leaf
+    values: dict[str, Array]
+    weights: Array  # a pattern's count of matches, with every copy, or a relation's score
+
+    @abstractmethod
+    def supports(self, chosen: Array) -> list[Support]: ...
+
+    @abstractmethod
+    def evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
+        """How much speaks for each, in clean sentences or as odds."""
+
+    def most_evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
+        """A ceiling on that, which reads no text."""
+        return self.evidence(chosen, domains)
+
+
+class PatternRows(LeafRows):
+    leaf: Pattern
+
+    def __init__(self, pattern: Pattern, matches: Matches) -> None:
+        self.leaf, self._matches = pattern, matches
+        self._size, names = int(matches.snapshot.bases[-1]), bound_names(pattern)
+        keys = packed([matches.values(name) for name in names])
+        self._row_of_match, firsts = intern(keys, self._size, expected=len(keys) // 2)
+        self.values = {name: matches.values(name).take(firsts) for name in names}
+        self.weights = np.bincount(self._row_of_match)
+
+    def _matches_of(self, chosen: Array) -> tuple[Matches, Array]:
+        """With the assignment of each."""
+        is_chosen = np.zeros(len(self.weights), bool)
+        is_chosen[chosen] = True
+        kept = is_chosen.take(self._row_of_match).nonzero()[0]
+        return self._matches.take(kept), self._row_of_match.take(kept)
+
+    def supports(self, chosen: Array) -> list[Support]:
+        found = Assignments.of(
+            str(self.leaf), self._matches_of(chosen)[0].hits(), list(self.values)
+        )
+        in_order = packed([column[chosen] for column in self.values.values()]).argsort()
+        return [Support(found, in_order.argsort())]
+
+    def evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
+        """A sentence counts once, with its copies, and by its best match."""
+        matches, rows = self._matches_of(chosen)
+        digests = mixed(rows, matches.sentence_hashes())
+        sentences, firsts = intern(digests, self._size, expected=len(digests))
+        best = np.zeros(len(firsts))
+        np.maximum.at(best, sentences, match_weights(self.leaf, matches, domains))
+        totals = np.bincount(rows.take(firsts), best)
+        return totals.take(chosen).round(6)  # sums in any order are then equal
+
+    def most_evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
+        return self.weights.take(chosen)
