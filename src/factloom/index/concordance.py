@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from factloom.arrays import Array
-from factloom.kernels import Record, checked_kernel, kernel_helper
+from factloom.kernels import Record, kernel, kernel_helper, read
 
 
 @dataclass(frozen=True)
@@ -32,12 +32,12 @@ class Concordance(Record):
 
 @kernel_helper
 def term_at(text: Concordance, position: int) -> int:
-    return int(text.words[position]) >> 2
+    return read(text.words, position) >> 2
 
 
 @kernel_helper
 def flags_at(text: Concordance, position: int) -> int:
-    return int(text.flags[term_at(text, position)])
+    return read(text.flags, term_at(text, position))
 
 
 @kernel_helper
@@ -50,7 +50,7 @@ def term_of_hash(text: Concordance, digest: int) -> int:
         else:
             high = middle
     is_known = low < len(text.sorted_hashes) and text.sorted_hashes[low] == digest
-    return int(text.term_by_hash[low]) if is_known else -1
+    return read(text.term_by_hash, low) if is_known else -1
 
 
 @kernel_helper
@@ -58,7 +58,7 @@ def _first_followed_by(text: Concordance, low: int, high: int, term: int) -> int
     """The first of these postings whose next term is at least this one."""
     while low < high:
         middle = (low + high) >> 1
-        if term_at(text, int(text.postings[middle]) + 1) < term:
+        if term_at(text, read(text.postings, middle) + 1) < term:
             low = middle + 1
         else:
             high = middle
@@ -67,21 +67,21 @@ def _first_followed_by(text: Concordance, low: int, high: int, term: int) -> int
 
 @kernel_helper
 def pair_range(text: Concordance, first: int, second: int) -> tuple[int, int]:
-    stop = int(text.offsets[first + 1])
-    low, reach = _first_followed_by(text, int(text.offsets[first]), stop, second), 1
+    stop = read(text.offsets, first + 1)
+    low, reach = _first_followed_by(text, read(text.offsets, first), stop, second), 1
     # Most pairs are rare, so their end is sought nearby first.
-    while low + reach < stop and term_at(text, int(text.postings[low + reach]) + 1) == second:
+    while low + reach < stop and term_at(text, read(text.postings, low + reach) + 1) == second:
         reach *= 8
     return low, _first_followed_by(text, low, min(low + reach, stop), second + 1)
 
 
-@checked_kernel
+@kernel
 def _to_terms(text: Concordance, hashes: Array) -> None:
     for place in range(len(hashes)):
         hashes[place] = term_of_hash(text, int(hashes[place]))
 
 
-@checked_kernel
+@kernel
 def _to_pair_ranges(text: Concordance, firsts: Array, seconds: Array) -> None:
     for place in range(len(firsts)):
         firsts[place], seconds[place] = pair_range(text, int(firsts[place]), int(seconds[place]))

@@ -108,7 +108,7 @@ def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
         analysis.terms, analysis.term_hashes, starts, ends, hashes
     )
     return {
-        **Layer.of(starts, ends, len(analysis.terms)).arrays("sentence"),
+        **Layer.of(starts, ends, len(analysis.terms), marks_ends=False).arrays("sentence"),
         "sentence.text_starts": offsets,
         "sentence.text_ends": layout.ends[ends - 1],
         "sentence.documents": analysis.sentence_documents,

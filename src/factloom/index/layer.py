@@ -6,29 +6,31 @@ from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, offsets_of
-from factloom.kernels import Record, bit_count, checked_kernel, kernel_helper
+from factloom.arrays import NONE, Array
+from factloom.kernels import Record, bit_count, kernel, kernel_helper, read
 
 
 @dataclass(frozen=True)
 class Layer(Record):
+    """A table of marks has a word for each 32 positions, with a bit for each in its low half.
+
+    Its high half is the number of the last span that is marked before them.
+    """
+
     starts: Array
     ends: Array
-    start_bits: Array  # one bit a position, set where a span starts
-    last_before: Array  # by 64 positions: the last span that starts before them
+    start_marks: Array
+    end_marks: Array  # right after each span; empty where nothing looks for them
 
     @classmethod
-    def of(cls, starts: Array, ends: Array, positions: int) -> Self:
-        is_start = np.zeros(-(-positions // 64) * 64, bool)
-        is_start[starts] = True
-        bits = np.packbits(is_start, bitorder="little").view("<u8")
-        last_before = offsets_of(np.bitwise_count(bits))[:-1].astype(np.int32) - 1
-        return cls(starts.astype(np.int32), ends.astype(np.int32), bits.view("<i8"), last_before)
+    def of(cls, starts: Array, ends: Array, positions: int, marks_ends: bool = True) -> Self:
+        starts, ends = starts.astype(np.int32), ends.astype(np.int32)
+        end_marks = _marks(ends, positions) if marks_ends else NONE
+        return cls(starts, ends, _marks(starts, positions), end_marks)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array], name: str) -> Self:
-        a, b, c, d = (arrays[f"{name}.{field.name}"] for field in fields(cls))
-        return cls(a, b, c.view("<i8"), d)
+        return cls(*(arrays[f"{name}.{field.name}"] for field in fields(cls)))
 
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
@@ -39,7 +41,7 @@ class Layer(Record):
     def last_up_to(self, positions: Array) -> Array:
         """The last span that starts at or before each position, or -1."""
         spans = np.array(positions, np.int64)
-        _to_last_spans.sized(64 * len(self.start_bits))(self, spans.reshape(-1))
+        _to_last_spans.sized(32 * len(self.start_marks))(self.start_marks, spans.reshape(-1))
         return spans
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
@@ -49,19 +51,39 @@ class Layer(Record):
         return found, spans[found]
 
 
-@kernel_helper
-def starts_span(start_bits: Array, position: int) -> int:
-    return int(start_bits[position >> 6]) >> (position & 63) & 1
+def _marks(marked: Array, positions: int) -> Array:
+    marks = np.zeros(positions // 32 + 1, np.int64)
+    _mark.sized(positions)(marked, marks)
+    return marks
+
+
+@kernel
+def _mark(marked: Array, marks: Array) -> None:
+    for position in marked:
+        marks[position >> 5] = read(marks, position >> 5) | 1 << (int(position) & 31)
+    last = -1
+    for block in range(len(marks)):
+        marks[block], last = marks[block] | last << 32, last + bit_count(marks[block])
 
 
 @kernel_helper
-def last_span(layer: Layer, position: int) -> int:
-    """The last span that starts at or before a position, or -1."""
-    bits = int(layer.start_bits[position >> 6]) & ((2 << (position & 63)) - 1)
-    return int(layer.last_before[position >> 6]) + bit_count(bits)
+def is_marked(marks: Array, position: int) -> int:
+    return read(marks, position >> 5) >> (position & 31) & 1
 
 
-@checked_kernel
-def _to_last_spans(layer: Layer, positions: Array) -> None:
+@kernel_helper
+def last_marked(marks: Array, position: int) -> int:
+    """The last span that is marked at or before a position, or -1."""
+    block = read(marks, position >> 5)
+    return (block >> 32) + bit_count(block & ((2 << (position & 31)) - 1))
+
+
+@kernel_helper
+def is_within(layer: Layer, position: int) -> bool:
+    return last_marked(layer.start_marks, position) > last_marked(layer.end_marks, position)
+
+
+@kernel
+def _to_last_spans(marks: Array, positions: Array) -> None:
     for place in range(len(positions)):
-        positions[place] = last_span(layer, int(positions[place]))
+        positions[place] = last_marked(marks, int(positions[place]))

@@ -174,7 +174,9 @@ class Merger:
         owners = documents.renumbered(sentences.each("sentence.documents"))
         shifts = (offsets[:-1] - np.concatenate(documents.each("document.text_offsets")))[owners]
         bounds = sentences.columns("sentence.text_starts", "sentence.text_ends")
-        layer = Layer.of(self._starts, self._starts + self._lengths, self._positions)
+        layer = Layer.of(
+            self._starts, self._starts + self._lengths, self._positions, marks_ends=False
+        )
         return {
             **layer.arrays("sentence"),
             **{name: (old + shifts).astype(np.int32) for name, old in bounds.items()},

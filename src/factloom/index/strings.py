@@ -24,7 +24,7 @@ def ragged_arrays(name: str, offsets: Array, values: Array) -> dict[str, Array]:
 
 
 def stored_ragged(arrays: Mapping[str, Array], name: str) -> Ragged:
-    return Ragged(arrays[f"{name}.offsets"].view(np.int32), arrays[f"{name}.values"])
+    return Ragged(arrays[f"{name}.offsets"], arrays[f"{name}.values"])
 
 
 def _byte_arrays(name: str, pieces: Sequence[bytes]) -> dict[str, Array]:

@@ -5,7 +5,7 @@ A kernel must therefore mean the same in both modes: it widens with `int()` befo
 and masks what may overflow.
 
 A kernel takes arrays, integers and `Record`s, and returns an integer or nothing. It allocates
-nothing, and fills arrays that it is given.
+nothing, and fills arrays that it is given. Compiled code checks no index but those given to `read`.
 """
 
 from array import array
@@ -32,8 +32,6 @@ unregistered_helpers: list[Callable[..., Any]] = []
 class kernel(Generic[P, R]):
     """Decorates a loop. `loop.sized(size)` is the form that suits a text or index so large."""
 
-    checks_bounds = False
-
     def __init__(self, loop: Callable[P, R]) -> None:
         self._loop, self._seconds = loop, 0.0
         self._entries: dict[Hashable, Callable[[int, int, int], int]] = {}
@@ -53,18 +51,12 @@ class kernel(Generic[P, R]):
         if (entry := self._entries.get(shapes)) is None:
             from factloom.kernels.loading import entry_point
 
-            entry = self._entries[shapes] = entry_point(self._loop, shapes, self.checks_bounds)
+            entry = self._entries[shapes] = entry_point(self._loop, shapes)
         frame = array("q", words)  # the result, the error, and then the arguments
         address = frame.buffer_info()[0]
         if entry(address, address + 8, address + 16) > 0:
             raise IndexError(f"{self._loop.__name__} reached outside an array")
         return frame[0]
-
-
-class checked_kernel(kernel[P, R]):
-    """For a loop over stored arrays, which may be damaged or a stranger's."""
-
-    checks_bounds = True
 
 
 class Record:
@@ -91,8 +83,8 @@ def _described(values: Iterable[Any], words: list[int]) -> tuple[tuple[Any, ...]
     shapes: list[Any] = []
     for value in values:
         if isinstance(value, np.ndarray):
-            is_plain = value.ndim == 1 and value.flags.c_contiguous
-            shapes.append((value.dtype, 0 if is_plain else value.ndim))
+            is_dense = value.strides[-1] == value.itemsize or not value.size
+            shapes.append((value.dtype, value.ndim, is_dense))
             words.append(id(value))
         elif isinstance(value, Record):
             key, own = value.description
@@ -117,6 +109,13 @@ def kernel_helper(function: F) -> F:
     """Lets kernels call `function`."""
     unregistered_helpers.append(function)
     return function
+
+
+def read(values: Array, index: Any) -> int:
+    """For an index that comes from stored arrays, which may be damaged or a stranger's."""
+    if index < 0:
+        raise IndexError(index)
+    return int(values[index])
 
 
 def bit_count(bits: Any) -> int:

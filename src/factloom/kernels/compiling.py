@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterator
 from itertools import count
 from typing import Any
 
+import numpy as np
 from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import from_dtype, njit, types
 from numba.extending import intrinsic, overload, register_jitable
 
-from factloom.kernels import bit_count, record_shapes, unregistered_helpers
+from factloom.kernels import bit_count, read, record_shapes, unregistered_helpers
 
 _WORD = ir.IntType(64)
 # Fields of NumPy's PyArrayObject, in words from the object's start. They are part of its C API.
 _DATA, _SHAPE, _STRIDES = (object.__basicsize__ // 8 + field for field in (0, 2, 3))
+_INLINED: dict[str, Any] = {"_nrt": False, "forceinline": True}
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cpython_wrapper": True,
@@ -23,14 +25,12 @@ _OPTIONS: dict[str, Any] = {
 }
 
 
-def compiled_module(
-    loop: Callable[..., Any], shapes: tuple[Any, ...], checks_bounds: bool, name: str
-) -> Any:
+def compiled_module(loop: Callable[..., Any], shapes: tuple[Any, ...], name: str) -> Any:
     """An LLVM module whose function `name` runs the loop on the arguments at an address."""
     while unregistered_helpers:
-        register_jitable(_nrt=False, forceinline=True)(unregistered_helpers.pop())
+        register_jitable(**_INLINED)(unregistered_helpers.pop())
     argument_types = types.Tuple([_type_of(shape) for shape in shapes])
-    jitted = njit(boundscheck=checks_bounds, **_OPTIONS)(loop)
+    jitted = njit(forceinline=True, **_OPTIONS)(loop)
     jitted.compile(tuple(argument_types))
     result = types.none if jitted.nopython_signatures[0].return_type == types.none else types.int64
 
@@ -38,7 +38,7 @@ def compiled_module(
     def arguments_at(_: Any, address: Any) -> Any:
         def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
             words = (_word(builder, given[0], place) for place in count())
-            return _value(context, builder, argument_types, words)
+            return _values(context, builder, argument_types, shapes, words)
 
         return argument_types(types.int64), generate
 
@@ -58,8 +58,8 @@ def _type_of(shape: Any) -> Any:
     if isinstance(shape, str):
         name, fields, shapes = record_shapes[shape]
         return types.NamedTuple([_type_of(each) for each in shapes], namedtuple(name, fields))
-    dtype, strided_dimensions = shape
-    return types.Array(from_dtype(dtype), strided_dimensions or 1, "CA"[strided_dimensions > 0])
+    dtype, dimensions, is_dense = shape
+    return types.Array(from_dtype(dtype), dimensions, "C" if is_dense and dimensions == 1 else "A")
 
 
 def _word(builder: Any, address: Any, place: int) -> Any:
@@ -67,20 +67,30 @@ def _word(builder: Any, address: Any, place: int) -> Any:
     return builder.load(builder.gep(words, [_WORD(place)]))
 
 
-def _value(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
-    if isinstance(kind, types.BaseTuple):
-        members = [_value(context, builder, member, words) for member in kind]
-        return context.make_tuple(builder, kind, members)
-    if not isinstance(kind, types.Array):
-        return next(words)
-    address, array = next(words), context.make_array(kind)(context, builder)
-    data, shape, strides = (_word(builder, address, field) for field in (_DATA, _SHAPE, _STRIDES))
+def _values(context: Any, builder: Any, kinds: Any, shapes: Any, words: Iterator[Any]) -> Any:
+    members = []
+    for kind, shape in zip(kinds, shapes, strict=True):
+        if isinstance(shape, str):
+            members.append(_values(context, builder, kind, record_shapes[shape][2], words))
+        elif shape is None:
+            members.append(next(words))
+        else:
+            members.append(_array(context, builder, kind, shape, next(words)))
+    return context.make_tuple(builder, kinds, members)
+
+
+def _array(context: Any, builder: Any, kind: Any, shape: Any, address: Any) -> Any:
+    (dtype, dimensions, is_dense), array = shape, context.make_array(kind)(context, builder)
+    data, *tables = (_word(builder, address, field) for field in (_DATA, _SHAPE, _STRIDES))
+    sizes, strides = ([_word(builder, at, axis) for axis in range(dimensions)] for at in tables)
+    if is_dense:
+        strides[-1] = _WORD(dtype.itemsize)
     context.populate_array(
         array,
         data=builder.inttoptr(data, array.data.type),
-        shape=[_word(builder, shape, axis) for axis in range(kind.ndim)],
-        strides=[_word(builder, strides, axis) for axis in range(kind.ndim)],
-        itemsize=context.get_abi_sizeof(context.get_data_type(kind.dtype)),
+        shape=sizes,
+        strides=strides,
+        itemsize=dtype.itemsize,
         meminfo=None,
     )
     return array._getvalue()
@@ -91,6 +101,17 @@ def _population(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(given[0])
 
 
-@overload(bit_count, jit_options={"_nrt": False, "forceinline": True})
-def _compiled_bit_count(bits):  # type: ignore[no-untyped-def]  # Numba compares the signatures
+# Numba compares these signatures with those that they return, annotations too.
+@overload(read, jit_options=_INLINED)
+def _compiled_read(values, index):  # type: ignore[no-untyped-def]
+    def checked(values, index):  # type: ignore[no-untyped-def]
+        if np.uint64(index) >= np.uint64(len(values)):
+            raise IndexError
+        return np.int64(values[np.uint64(index)])
+
+    return checked
+
+
+@overload(bit_count, jit_options=_INLINED)
+def _compiled_bit_count(bits):  # type: ignore[no-untyped-def]
     return lambda bits: _population(bits)

@@ -30,17 +30,17 @@ _lock = Lock()
 
 
 def entry_point(
-    loop: Callable[..., Any], shapes: tuple[Any, ...], checks_bounds: bool
+    loop: Callable[..., Any], shapes: tuple[Any, ...]
 ) -> Callable[[int, int, int], int]:
     with _lock:
         engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
-        engine.add_object_file(llvm.ObjectFileRef.from_data(_code(loop, shapes, checks_bounds)))
+        engine.add_object_file(llvm.ObjectFileRef.from_data(_code(loop, shapes)))
         engine.finalize_object()
         _engines.append(engine)
         return _Entry(engine.get_function_address(_ENTRY))
 
 
-def _code(loop: Callable[..., Any], shapes: tuple[Any, ...], checks_bounds: bool) -> bytes:
+def _code(loop: Callable[..., Any], shapes: tuple[Any, ...]) -> bytes:
     digest = xxh3_128_hexdigest(repr((_sources(loop.__module__), _host(), shapes)).encode())
     name = f"{loop.__module__}.{loop.__name__}.{digest}.o"
     beside = Path(cache_from_source(loop.__code__.co_filename)).with_name(name)
@@ -51,7 +51,7 @@ def _code(loop: Callable[..., Any], shapes: tuple[Any, ...], checks_bounds: bool
 
     from factloom.kernels.compiling import compiled_module
 
-    code = _machine().emit_object(compiled_module(loop, shapes, checks_bounds, _ENTRY))
+    code = _machine().emit_object(compiled_module(loop, shapes, _ENTRY))
     for path in paths:
         with suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)

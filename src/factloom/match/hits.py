@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 
 from factloom.arrays import Array
-from factloom.index.layer import Layer, last_span
+from factloom.index.layer import last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import checked_kernel
+from factloom.kernels import kernel, read
 from factloom.match.steps import LEFT
 
 
@@ -59,7 +59,7 @@ class Matches:
         hashes = self.table[LEFT].astype(np.int64)
         for segment, own in self.by_segment():
             to_hashes = _to_sentence_hashes.sized(len(segment.words))
-            to_hashes(segment.sentences, segment.sentence_hashes, hashes[own])
+            to_hashes(segment.sentences.start_marks, segment.sentence_hashes, hashes[own])
         return hashes
 
     def hits(self) -> Hits:
@@ -71,7 +71,9 @@ class Matches:
         )
 
 
-@checked_kernel
-def _to_sentence_hashes(sentences: Layer, hashes: Array, positions: Array) -> None:
+@kernel
+def _to_sentence_hashes(marks: Array, hashes: Array, positions: Array) -> None:
     for place in range(len(positions)):
-        positions[place] = hashes[last_span(sentences, int(positions[place]))]
+        positions[place] = last_marked(marks, int(positions[place]))
+    for place in range(len(positions)):
+        positions[place] = read(hashes, positions[place])

@@ -161,10 +161,11 @@ class Matcher:
 
     def _in_text_order(self, segment: Segment, positions: Array, following: int) -> Array:
         """A word's positions, so that memory is read in sequence. A slot after it thins them."""
-        if not (slot := self._slots.get(following)) or not (taken := slot.bindables(segment)):
+        taken = slot.bindables(segment) if (slot := self._slots.get(following)) else []
+        if len(taken) not in (1, 2):
             return np.sort(positions)
-        bits, kept = [each.layer.start_bits for each in 3 * taken], np.empty_like(positions)
-        kept = kept[: steps.sift.sized(len(segment.words))(positions, 1, *bits[:3], kept)]
+        marks, kept = (taken[n].layer.start_marks for n in (0, -1)), np.empty_like(positions)
+        kept = kept[: steps.sift.sized(len(segment.words))(positions, *marks, kept)]
         kept.sort()
         return kept
 

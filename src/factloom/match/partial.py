@@ -20,9 +20,9 @@ class Partial:
         steps.open_matches.sized(self._size)(positions, width, self.table)
 
     def take_words(self, terms: Array, words: range, side: int) -> None:
-        take = steps.take_words.sized(self._size)
-        count = take(self._text, terms, words.start, words.stop, side, self.table)
-        self.table = self.table[:, :count]
+        grown, take = self._room(0, 1), steps.take_words.sized(self._size)
+        count = take(self._text, terms, words.start, words.stop, side, self.table, grown)
+        self.table = grown[:-1, :count]
 
     def take_wildcard(self, side: int) -> None:
         grown, take = self._room(0, 2), steps.take_wildcard.sized(self._size)

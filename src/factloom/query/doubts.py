@@ -6,9 +6,9 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at
-from factloom.index.layer import last_span
+from factloom.index.layer import is_within, last_marked
 from factloom.index.segment import Segment
-from factloom.kernels import checked_kernel, kernel_helper
+from factloom.kernels import kernel, kernel_helper, read
 from factloom.match.domains import Bindable, Domain
 from factloom.match.hits import Matches
 from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED
@@ -50,7 +50,7 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
     return weights
 
 
-@checked_kernel
+@kernel
 def _doubt_words(
     text: Concordance, opens_with_subject: bool, ends_with_word: bool, table: Array, weights: Array
 ) -> None:
@@ -65,7 +65,7 @@ def _doubt_words(
             weights[match] *= _by_what_follows(text, end)
 
 
-@checked_kernel
+@kernel
 def _doubt_last_value(
     text: Concordance, mentions: Bindable, line: int, table: Array, weights: Array
 ) -> None:
@@ -73,15 +73,15 @@ def _doubt_last_value(
     layer = mentions.layer
     for match in range(len(weights)):
         start = int(table[line, match])
-        span = last_span(layer, start)
-        end, earlier = int(layer.ends[span]), int(mentions.members_before[span])
-        if span < 0 or end <= start:  # a pronoun
+        span = max(last_marked(layer.start_marks, start), 0)
+        end, earlier = read(layer.ends, span), read(mentions.members_before, span)
+        if not is_within(layer, start):  # a pronoun
             continue
         table[RIGHT, match] = end
         if earlier:
             weights[match] *= _THROUGH_A_LIST
             for other in range(FIRST_SLOT + 1, line, 2):
-                if table[other, match] >= layer.starts[span - earlier]:
+                if table[other, match] >= read(layer.starts, span - earlier):
                     weights[match] *= _IN_ONE_LIST
     for match in range(len(weights)):
         weights[match] *= _by_what_follows(text, int(table[RIGHT, match]))

@@ -4,10 +4,10 @@ import numpy as np
 
 from factloom.arrays import Array, distinct
 from factloom.index.concordance import Concordance, term_at
-from factloom.index.layer import last_span
+from factloom.index.layer import is_within, last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import checked_kernel
+from factloom.kernels import kernel, read
 from factloom.match.domains import Bindable
 from factloom.mentions import kinds
 
@@ -43,7 +43,7 @@ def doubt_guesses(
         )
 
 
-@checked_kernel
+@kernel
 def _doubt(
     text: Concordance,
     mentions: Bindable,
@@ -54,13 +54,13 @@ def _doubt(
     weights: Array,
 ) -> int:
     """Notes the key at each start. It weighs only if all are judged, and else counts the others."""
-    unknown = 0
+    layer, unknown = mentions.layer, 0
     for match in range(len(keys)):
-        span = last_span(mentions.layer, int(table[line, match]))
-        is_within = (span >= 0) & (mentions.layer.ends[span] > table[line, match])
-        key = int(mentions.keys[span])
-        keys[match] = key if is_within else -1
-        unknown += is_within & (verdicts[key] == _UNKNOWN)
+        start = int(table[line, match])
+        key = read(mentions.keys, max(last_marked(layer.start_marks, start), 0))
+        keys[match] = key if is_within(layer, start) else -1
+    for key in keys:
+        unknown += (key >= 0) & (read(verdicts, max(key, 0)) == _UNKNOWN)
     for match in range(0 if unknown else len(keys)):
         verdict = verdicts[keys[match]] if keys[match] >= 0 else _SURE
         if verdict == _GUESSED or (
