@@ -52,7 +52,7 @@ class Layer(Record):
 
 
 def _marks(marked: Array, positions: int) -> Array:
-    marks = np.zeros(positions // 32 + 1, np.int64)
+    marks = np.zeros(positions // 32 + 2, np.int64)
     _mark.sized(positions)(marked, marks)
     return marks
 

@@ -82,17 +82,17 @@ def _described(values: Iterable[Any], words: list[int]) -> tuple[tuple[Any, ...]
     """What the machine code depends on, and what it reads: each integer, each array's address."""
     shapes: list[Any] = []
     for value in values:
-        if isinstance(value, np.ndarray):
-            is_dense = value.strides[-1] == value.itemsize or not value.size
-            shapes.append((value.dtype, value.ndim, is_dense))
+        if type(value) is np.ndarray:
+            strides, dtype = value.strides, value.dtype
+            shapes.append((dtype, len(strides), strides[-1] == dtype.itemsize or not value.size))
             words.append(id(value))
-        elif isinstance(value, Record):
+        elif type(value) is int or not isinstance(value, Record):
+            shapes.append(None)
+            words.append(value)
+        else:
             key, own = value.description
             shapes.append(key)
             words += own
-        else:
-            shapes.append(None)
-            words.append(value)
     return tuple(shapes), words
 
 

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import Array, joined
 from factloom.index.layer import last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
@@ -32,48 +31,80 @@ class Matches:
     """The same before any sentence is read, since a query with a limit needs few sentences."""
 
     snapshot: Snapshot
-    table: Array  # as in `steps`
-    bounds: list[int]  # where each segment's matches start, and where the last one's end
+    tables: list[tuple[int, Array]]  # as in `steps`, by the number of each segment that has any
     value_lines: Mapping[str, int]  # by variable
     start_lines: Mapping[str, int]
 
     def __len__(self) -> int:
-        return self.bounds[-1]
+        return sum(table.shape[1] for _, table in self.tables)
+
+    def line(self, number: int) -> Array:
+        return joined([table[number] for _, table in self.tables])
 
     def values(self, name: str) -> Array:
-        return self.table[self.value_lines[name]]
+        return self.line(self.value_lines[name])
 
-    def take(self, kept: Array) -> "Matches":
-        """`kept` is sorted."""
-        table, bounds = self.table.take(kept, axis=1), kept.searchsorted(self.bounds).tolist()
-        return Matches(self.snapshot, table, bounds, self.value_lines, self.start_lines)
+    def by_segment(self) -> Iterator[tuple[Segment, Array, slice]]:
+        """Each segment's table, and its place among all the matches."""
+        first = 0
+        for number, table in self.tables:
+            yield (
+                self.snapshot.segments[number],
+                table,
+                slice(first, first := first + table.shape[1]),
+            )
 
-    def by_segment(self) -> Iterator[tuple[Segment, slice]]:
-        for segment, (first, stop) in zip(
-            self.snapshot.segments, pairwise(self.bounds), strict=True
-        ):
-            if first < stop:
-                yield segment, slice(first, stop)
+    def where(self, groups: Array, is_kept: Array) -> tuple["Matches", Array]:
+        """The matches whose groups are kept, and those groups."""
+        tables, kept_groups = [], []
+        for (number, _), (segment, table, own) in zip(self.tables, self.by_segment(), strict=True):
+            places = np.empty(table.shape[1], np.int32)
+            count = _find_kept.sized(len(segment.words))(groups[own], is_kept, places)
+            if count:
+                kept = np.empty((len(table) + 1, count), np.int32)
+                _copy_kept.sized(len(segment.words))(table, groups[own], places, kept)
+                tables.append((number, kept[:-1]))
+                kept_groups.append(kept[-1])
+        return Matches(self.snapshot, tables, self.value_lines, self.start_lines), joined(
+            kept_groups
+        )
 
     def sentence_hashes(self) -> Array:
-        hashes = self.table[LEFT].astype(np.int64)
-        for segment, own in self.by_segment():
-            to_hashes = _to_sentence_hashes.sized(len(segment.words))
-            to_hashes(segment.sentences.start_marks, segment.sentence_hashes, hashes[own])
+        hashes = np.empty(len(self), np.int64)
+        for segment, table, own in self.by_segment():
+            marks, find = segment.sentences.start_marks, _find_hashes.sized(len(segment.words))
+            find(marks, segment.sentence_hashes, table, hashes[own])
         return hashes
 
     def hits(self) -> Hits:
         return Hits(
-            {name: self.table[line] for name, line in self.value_lines.items()},
-            {name: self.table[line] for name, line in self.start_lines.items()},
-            self.table[LEFT] + self.snapshot.bases[:-1].repeat(np.diff(self.bounds)),
+            {name: self.line(number) for name, number in self.value_lines.items()},
+            {name: self.line(number) for name, number in self.start_lines.items()},
+            joined([table[LEFT] + self.snapshot.bases[number] for number, table in self.tables]),
             self.sentence_hashes(),
         )
 
 
 @kernel
-def _to_sentence_hashes(marks: Array, hashes: Array, positions: Array) -> None:
-    for place in range(len(positions)):
-        positions[place] = last_marked(marks, int(positions[place]))
-    for place in range(len(positions)):
-        positions[place] = read(hashes, positions[place])
+def _find_kept(groups: Array, is_kept: Array, places: Array) -> int:
+    count = 0
+    for match in range(len(groups)):
+        places[count] = match
+        count += read(is_kept, groups[match])
+    return count
+
+
+@kernel
+def _copy_kept(table: Array, groups: Array, places: Array, kept: Array) -> None:
+    for match in range(kept.shape[1]):
+        for line in range(len(table)):
+            kept[line, match] = table[line, places[match]]
+        kept[len(table), match] = groups[places[match]]
+
+
+@kernel
+def _find_hashes(marks: Array, sentence_hashes: Array, table: Array, hashes: Array) -> None:
+    for match in range(len(hashes)):
+        hashes[match] = last_marked(marks, int(table[LEFT, match]))
+    for match in range(len(hashes)):
+        hashes[match] = read(sentence_hashes, hashes[match])

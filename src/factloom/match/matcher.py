@@ -1,19 +1,19 @@
 """Matches a pattern: start from its rarest element, and check the neighbours step by step."""
 
 import functools
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import NONE, Array
 from factloom.errors import QueryError
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match import steps
-from factloom.match.budget import Budget
+from factloom.match.budget import MOST_MATCHES, Budget
 from factloom.match.domains import any_entity
 from factloom.match.hits import Hits as Hits
 from factloom.match.hits import Matches
@@ -27,6 +27,8 @@ from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wild
 from factloom.text.tokens import string_hashes
 
 _CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the CPU's cache
+_DENSE = 128  # a word is common if it fills one position in so many
+_NO_MATCHES, _ALL = np.empty((FIRST_SLOT, 0), np.int32), np.empty(0, bool)
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
 
 _Step = range | Slot | Wildcard | Gap  # a range is a run of words, by their places in the pattern
@@ -89,30 +91,22 @@ class Matcher:
         return self.matches(budget).hits()
 
     def matches(self, budget: Budget | None = None) -> Matches:
-        budget, tables, bounds = budget or Budget(self._snapshot), [], [0]
-        for found, spent in map_segments(self._snapshot, functools.partial(self._scan, budget)):
+        budget, found = budget or Budget(self._snapshot), []
+        scans = map_segments(self._snapshot, functools.partial(self._scan, budget))
+        for number, (table, spent) in enumerate(scans):
             budget.absorb(spent, self._pattern)
-            tables += found
-            bounds.append(bounds[-1] + sum(table.shape[1] for table in found))
-        table = np.concatenate(tables, axis=1) if tables else np.empty((self._lines, 0), np.int32)
+            if table.shape[1]:
+                found.append((number, table))
         lines = list(zip(self._named, range(FIRST_SLOT, self._lines, 2), strict=True))
         values = {slot.name: line for slot, line in lines}
         starts = {slot.name: line + 1 for slot, line in lines if slot is not self._about}
-        return Matches(self._snapshot, table, bounds, values, starts)
-
-    def _scan(self, budget: Budget, segment: Segment) -> tuple[list[Array], Budget]:
-        """One segment's matches, and what they cost."""
-        tables, share = [], budget.share()
-        for table in self._in_segment(segment, share):
-            tables.append(table)
-            share.keep(table.shape[1], self._pattern)
-        return tables, share
+        return Matches(self._snapshot, found, values, starts)
 
     def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
         """By document of the segment: whether the pattern matches in it."""
         holds = np.zeros(len(segment.is_live), bool)
-        for table in self._in_segment(segment, budget or Budget(self._snapshot)):
-            holds[segment.documents_at(table[LEFT])] = True
+        table, _ = self._scan(budget or Budget(self._snapshot), segment)
+        holds[segment.documents_at(table[LEFT])] = True
         return holds
 
     def _anchor(self, segment: Segment) -> _Anchor:
@@ -139,35 +133,53 @@ class Matcher:
         before, after = _with_runs(self._steps[:first]), _with_runs(self._steps[stop:])[::-1]
         route: list[tuple[_Step, int]] = []
         while before or after:
-            is_right = not before or (bool(after) and _cost(after[-1]) < _cost(before[-1]))
+            is_right = not before or (bool(after) and _cost(after) < _cost(before))
             route.append((after.pop(), RIGHT) if is_right else (before.pop(), LEFT))
         return route
 
-    def _in_segment(self, segment: Segment, budget: Budget) -> Iterator[Array]:
-        cost, first, stop, start, terms = self._anchor(segment)
+    def _scan(self, whole: Budget, segment: Segment) -> tuple[Array, Budget]:
+        """One segment's matches, and what they cost."""
+        budget, (cost, first, stop, start, terms) = whole.share(), self._anchor(segment)
+        found, count = _NO_MATCHES, 0
         if not cost:
-            return
+            return found, budget
         if (first, stop) not in self._routes:
             self._routes[first, stop] = self._route(first, stop)
         if isinstance(start, Slot):
             start = start.edges(segment, at_end=self._slots.get(first) is not start)
-        elif stop - first == 1:
-            start = self._in_text_order(segment, start, stop)
+        elif stop - first == 1 and len(start) * _DENSE > len(segment.words):
+            start = self._sifted(segment, start, first)
         holds = [phrase.documents(segment, budget) for phrase in self._within]
         for at in range(0, len(start), _CHUNK):
             partial = Partial(segment, start[at : at + _CHUNK], stop - first)
             if self._extend(partial, terms, self._routes[first, stop], budget):
-                yield self._finish(segment, partial, holds)
+                if count + (size := partial.table.shape[1]) > found.shape[1]:
+                    # Room that is never written takes no memory.
+                    room = count + size * 2 * -((at - len(start)) // _CHUNK)
+                    found, old = (
+                        np.empty((self._lines, min(room, MOST_MATCHES + size)), np.int32),
+                        found,
+                    )
+                    if count:
+                        found[:, :count] = old[:, :count]
+                added = self._finish(segment, partial, holds, found[:, count:])
+                budget.keep(added, self._pattern)
+                count += added
+        return found[:, :count], budget
 
-    def _in_text_order(self, segment: Segment, positions: Array, following: int) -> Array:
-        """A word's positions, so that memory is read in sequence. A slot after it thins them."""
-        taken = slot.bindables(segment) if (slot := self._slots.get(following)) else []
-        if len(taken) not in (1, 2):
-            return np.sort(positions)
-        marks, kept = (taken[n].layer.start_marks for n in (0, -1)), np.empty_like(positions)
-        kept = kept[: steps.sift.sized(len(segment.words))(positions, *marks, kept)]
-        kept.sort()
-        return kept
+    def _sifted(self, segment: Segment, positions: Array, place: int) -> Array:
+        """A common word's positions beside spans, in order, so that memory is read in sequence."""
+        marks: list[Array] = []
+        for at, edge in ((place - 1, "end_marks"), (place + 1, "start_marks")):
+            taken = slot.bindables(segment) if (slot := self._slots.get(at)) else []
+            marks += [
+                getattr(taken[n].layer, edge) if 0 < len(taken) < 3 else NONE for n in (0, -1)
+            ]
+        bits, kept = (
+            np.zeros(len(segment.mentions.start_marks), np.uint32),
+            np.empty_like(positions),
+        )
+        return kept[: steps.sift.sized(len(segment.words))(positions, *marks, bits, kept)]
 
     def _extend(
         self, partial: Partial, terms: Array, route: list[tuple[_Step, int]], budget: Budget
@@ -188,8 +200,8 @@ class Matcher:
                 return False
         return True
 
-    def _finish(self, segment: Segment, partial: Partial, holds: list[Array]) -> Array:
-        """The matches that are in scope and keep their variables apart, with lines in order."""
+    def _finish(self, segment: Segment, partial: Partial, holds: list[Array], into: Array) -> int:
+        """Copies out the matches that are in scope and keep their variables apart."""
         table, slots, tests = partial.table, partial.slots, []
         if holds or self._about or not self._scope.admits_all(self._snapshot, segment):
             sentences = segment.sentences.last_up_to(table[LEFT])
@@ -199,7 +211,7 @@ class Matcher:
                 tests.append(admitted)
             if self._about:
                 subjects = self._about.range.domain.view(segment).subjects(documents)
-                table = np.vstack([table, subjects, subjects], dtype=np.int32)
+                table = partial.table = np.vstack([table, subjects, subjects], dtype=np.int32)
                 slots = [*slots, self._about]
                 tests.append(self._about.range.admits(subjects))
         lines = [FIRST_SLOT + 2 * slots.index(slot) for slot in self._named]
@@ -209,8 +221,8 @@ class Matcher:
             its, others = table[line], table[other_line]
             differ = one.range.domain.identities(its) != other.range.domain.identities(others)
             tests.append(its == others if one.name == other.name else differ)
-        table = table[[*range(FIRST_SLOT), *(line + step for line in lines for step in (0, 1))]]
-        return table.compress(functools.reduce(np.logical_and, tests), axis=1) if tests else table
+        order = np.array([*range(FIRST_SLOT), *(line + step for line in lines for step in (0, 1))])
+        return partial.copy(order, functools.reduce(np.logical_and, tests) if tests else _ALL, into)
 
 
 def _with_runs(single: list[_Step]) -> list[_Step]:
@@ -224,10 +236,13 @@ def _with_runs(single: list[_Step]) -> list[_Step]:
     return joined
 
 
-def _cost(step: _Step) -> int:
-    if isinstance(step, Slot):
-        return 1 if step.range.allowed is not None else 2
-    return 0 if isinstance(step, range) else 3 if isinstance(step, Wildcard) else 4
+def _cost(waiting: list[_Step]) -> tuple[bool, int]:
+    """Of going on along one side, whose next step is last. One with no word prunes little."""
+    step = waiting[-1]
+    if isinstance(step, range) or (isinstance(step, Slot) and step.range.allowed is not None):
+        return False, isinstance(step, Slot)
+    prunes = any(isinstance(each, range) for each in waiting) and Gap() not in waiting
+    return not prunes, 2 if isinstance(step, Slot) else 3 if isinstance(step, Wildcard) else 4
 
 
 def _entity_range(snapshot: Snapshot, name: str) -> Range:

@@ -48,6 +48,10 @@ class Partial:
         self.table = grown[:-1, :count]
         self.slots.append(slot)
 
+    def copy(self, lines: Array, is_kept: Array, into: Array) -> int:
+        places = np.empty(self.table.shape[1], np.int32)
+        return steps.copy_matches.sized(self._size)(self.table, lines, is_kept, places, into)
+
     def _room(self, new_lines: int, children: int) -> Array:
         lines, matches = self.table.shape
         return np.empty((lines + new_lines + 1, children * matches + 1), np.int32)

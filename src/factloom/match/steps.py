@@ -8,7 +8,7 @@ that the processor can wait for many scattered reads at once.
 from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at, pair_range, term_at, term_of_hash
 from factloom.index.layer import Layer, is_marked, last_marked
-from factloom.kernels import kernel, kernel_helper, read
+from factloom.kernels import bit_count, kernel, kernel_helper, read
 from factloom.match.domains import Bindable
 from factloom.syntax.tree import GAP_WORDS
 from factloom.text import lexicon as lx
@@ -16,6 +16,7 @@ from factloom.text import lexicon as lx
 # A match's edges, and the words that its gaps skip beyond the first of each.
 LEFT, RIGHT, SKIPPED, FIRST_SLOT = range(4)
 NO_WORD = -1  # among a pattern's hashes
+_LOW_31 = (1 << 31) - 1
 _FEW_PLACES = 100  # checking this many costs less than looking for a better start
 
 
@@ -57,12 +58,33 @@ def _count(text: Concordance, term: int) -> int:
 
 
 @kernel
-def sift(positions: Array, one: Array, other: Array, kept: Array) -> int:
-    """Keeps the positions right before a mark of either table."""
-    count = 0
+def sift(
+    positions: Array,
+    before: Array,
+    or_before: Array,
+    after: Array,
+    or_after: Array,
+    bits: Array,
+    kept: Array,
+) -> int:
+    """Puts in order the positions of a word that have a mark on each side, in either table.
+
+    Empty tables ask nothing of their side. `bits` is zeros, as long as a table of marks.
+    """
     for position in positions:
-        kept[count] = position
-        count += is_marked(one, int(position) + 1) | is_marked(other, int(position) + 1)
+        block = int(position) >> 5
+        bits[block] = read(bits, block) | 1 << (int(position) & 31)
+    count = 0
+    for block in range(len(bits) - 1):
+        left = int(bits[block])
+        if len(before):
+            left &= read(before, block) | read(or_before, block)
+        if len(after):
+            following = (read(after, block + 1) | read(or_after, block + 1)) & 1
+            left &= (read(after, block) | read(or_after, block)) >> 1 & _LOW_31 | following << 31
+        for _ in range(bit_count(left)):
+            kept[count] = block << 5 | bit_count(left - 1 & ~left)
+            count, left = count + 1, left & left - 1
     return count
 
 
@@ -227,4 +249,18 @@ def _add_members(
             edges[count], parents[count] = edges[match], parents[match]
             spans[count] = spans[match] + step * other
             count += 1
+    return count
+
+
+@kernel
+def copy_matches(table: Array, lines: Array, is_kept: Array, places: Array, into: Array) -> int:
+    """Copies some lines of the kept matches, or of all if `is_kept` is empty."""
+    count = 0
+    for match in range(table.shape[1]):
+        places[count] = match
+        count += is_kept[match] if len(is_kept) else 1
+    for line in range(len(lines)):
+        old, new = table[lines[line]], into[line]
+        for match in range(count):
+            new[match] = read(old, places[match])
     return count

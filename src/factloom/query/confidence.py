@@ -6,17 +6,16 @@ slowly with its values' frequencies. The branches of an OR add their odds, and t
 AND take the geometric mean of their probabilities, so a row is about as good as its weakest.
 """
 
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.snapshot import Snapshot
-from factloom.match.domains import Domain
 from factloom.mentions import kinds
-from factloom.query.leaves import LeafRows
 from factloom.query.scoring import Evaluation, conjuncts
-from factloom.syntax.tree import And, Or, Pattern, Query, RelationClause, bound_names, leaves
+from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, leaves
 
 _LEAST_NOISE = 0.3  # in sentences
 _NOISY_FREQUENCY = 400  # a value with this many mentions matches about once by chance
@@ -25,75 +24,109 @@ _STRAY_VALUE = 0.2
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _ROUNDING = 1 - 1e-9  # lets in the rows that may tie, however each was rounded
 _SHORTLIST = 2  # rows scored first, for each one wanted
+_POOL = 10  # rows that those are chosen from, for each one
 _FEW_ROWS = 150  # scoring so many more costs less than their ceilings
 
 
 def confidence(found: Evaluation) -> Array:
-    odds = _soundness_of_rows(found) * _odds(found, found.query, is_ceiling=False)
+    odds = _Soundness(found).of(found) * _odds(found, found.query, _exact)
     return odds / (1 + odds)
 
 
 def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
     """The best `limit` rows and all that tie with them, or more, and their scores.
 
-    No match weighs more than 1, so counting them gives each row a ceiling with no text read.
+    No match weighs more than 1, so counting them gives each row a ceiling with no text read. The
+    rows with the highest ceilings are scored first, and then the others that may still beat them.
     """
     size = _SHORTLIST * limit
     if len(found.table) <= size + _FEW_ROWS:
         return found, confidence(found)
-    soundness = _soundness_of_rows(found)
-    ceilings = soundness * _odds(found, found.query, is_ceiling=True)
+    soundness, rough = _Soundness(found), _odds(found, found.query, _rough_ceiling)
 
-    def odds_of(rows: Array) -> Array:
-        return soundness[rows] * _odds(found.take(rows), found.query, is_ceiling=False)
+    def odds_of(rows: Array, measure: _Measure) -> Array:
+        part = found.take(rows)
+        return soundness.of(part) * _odds(part, found.query, measure)
 
-    rows = ceilings.argpartition(-size)[-size:]
-    odds, ceilings[rows] = odds_of(rows), -1
+    pool = _highest(rough, _POOL * size)
+    rows = pool[_highest(odds_of(pool, _ceiling), size)]
+    odds, rough[rows] = odds_of(rows, _exact), -1
     least = np.partition(odds, -limit)[-limit] * _ROUNDING
-    if len(others := (ceilings >= least).nonzero()[0]):
-        rows, odds = np.concatenate([rows, others]), np.concatenate([odds, odds_of(others)])
+    others = (rough >= least).nonzero()[0]
+    if len(others) and len(others := others[odds_of(others, _ceiling) >= least]):
+        rows, odds = np.concatenate([rows, others]), np.concatenate([odds, odds_of(others, _exact)])
     best = (odds >= np.partition(odds, -limit)[-limit] * _ROUNDING).nonzero()[0]
     return found.take(rows[best]), odds[best] / (1 + odds[best])
 
 
-def _odds(found: Evaluation, query: Query, is_ceiling: bool) -> Array:
+def _highest(values: Array, most: int) -> Array:
+    return values.argpartition(-most)[-most:] if len(values) > most else np.arange(len(values))
+
+
+_Measure = Callable[[Evaluation, Leaf], Array]
+
+
+def _odds(found: Evaluation, query: Query, measure: _Measure) -> Array:
     if isinstance(query, Or):
-        return reduce(np.add, (_odds(found, branch, is_ceiling) for branch in query.branches))
+        return reduce(np.add, (_odds(found, branch, measure) for branch in query.branches))
     if isinstance(query, And):
         clauses = conjuncts(query)
-        each = (_odds(found, clause, is_ceiling) for clause in clauses)
+        each = (_odds(found, clause, measure) for clause in clauses)
         mean = reduce(np.multiply, ((odds / (1 + odds)) ** (1 / len(clauses)) for odds in each))
         return mean / (1 - mean)
+    return measure(found, query)
 
-    def weigh(rows: LeafRows, chosen: Array) -> Array:
-        return (rows.most_evidence if is_ceiling else rows.evidence)(chosen, found.domains)
 
-    evidence = found.by_row(query, weigh)
+def _exact(found: Evaluation, leaf: Leaf) -> Array:
+    evidence = found.by_row(leaf, lambda rows, chosen: rows.evidence(chosen, found.domains))
     if len(found.inferred):
         shares = sum(1 for _ in leaves(found.query, excluded=False))
         evidence[found.inferred] += _INFERRED * found.plausibility / shares
-    return evidence if isinstance(query, RelationClause) else evidence / _noise(found, query)
+    return evidence / _noise(found, leaf)
 
 
-def _noise(found: Evaluation, pattern: Pattern) -> Array:
+def _ceiling(found: Evaluation, leaf: Leaf) -> Array:
+    return _most_evidence(found, leaf) / _noise(found, leaf)
+
+
+def _rough_ceiling(found: Evaluation, leaf: Leaf) -> Array:
+    """A higher one, which looks up nothing about the values."""
+    return _most_evidence(found, leaf) / (_LEAST_NOISE if isinstance(leaf, Pattern) else 1)
+
+
+def _most_evidence(found: Evaluation, leaf: Leaf) -> Array:
+    return found.by_row(leaf, lambda rows, chosen: rows.most_evidence(chosen, found.domains))
+
+
+def _noise(found: Evaluation, leaf: Leaf) -> Array | int:
     """Chance matches are bounded by the rarest value: a village rarely meets anything by chance."""
-    names = bound_names(pattern)
+    if not isinstance(leaf, Pattern):
+        return 1
+    names = [variable.name for variable in leaf.variables]
     counts = (found.domains[name].frequencies(found.table.values[name]) for name in names)
     return _LEAST_NOISE + np.sqrt(reduce(np.minimum, counts) / _NOISY_FREQUENCY)
 
 
-def _soundness_of_rows(found: Evaluation) -> Array:
-    columns = found.table.values.items()
-    return reduce(np.multiply, (_soundness(found.domains[n], values) for n, values in columns))
-
-
-def _soundness(domain: Domain, values: Array) -> Array:
+class _Soundness:
     """A stray number among names is suspect; so is a name with no page, where most have one."""
-    sorts = domain.snapshot.cached("sorts", lambda: _entity_sorts(domain.snapshot))
-    sort = sorts.take(np.maximum(domain.identities(values), -1))
-    subjects, others, numbers = (np.count_nonzero(sort == n) / max(len(sort), 1) for n in range(3))
-    no_page = _NO_PAGE ** min(2 * subjects, 1)
-    return np.array([1, no_page, 1 if numbers > subjects + others else _STRAY_VALUE]).take(sort)
+
+    def __init__(self, found: Evaluation) -> None:
+        self._of_entity = found.snapshot.cached("sorts", lambda: _entity_sorts(found.snapshot))
+        self._weights = {}
+        for name in found.table.values:
+            sorts = self._sorts(found, name)
+            subjects, numbers = (np.count_nonzero(sorts == n) / max(len(sorts), 1) for n in (0, 2))
+            no_page = _NO_PAGE ** min(2 * subjects, 1)
+            self._weights[name] = np.array([1, no_page, 1 if numbers > 0.5 else _STRAY_VALUE])
+
+    def _sorts(self, found: Evaluation, name: str) -> Array:
+        identities = found.domains[name].identities(found.table.values[name])
+        return self._of_entity.take(np.maximum(identities, -1))
+
+    def of(self, found: Evaluation) -> Array:
+        """Of these rows, or of some of them."""
+        each = (weights.take(self._sorts(found, name)) for name, weights in self._weights.items())
+        return reduce(np.multiply, each)
 
 
 def _entity_sorts(snapshot: Snapshot) -> Array:

@@ -33,9 +33,8 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
     opens_with_subject = (
         isinstance(first, Variable) and isinstance(second, Word) and second.term.isalpha()
     )
-    for segment, own in matches.by_segment():
-        text, size = segment.concordance, len(segment.words)
-        table, left = matches.table[:, own], weights[own]
+    for segment, table, own in matches.by_segment():
+        text, size, left = segment.concordance, len(segment.words), weights[own]
         _doubt_words.sized(size)(text, opens_with_subject, isinstance(last, Word), table, left)
         for name, line in matches.start_lines.items():
             mentions = domains[name].view(segment).mentions
@@ -74,15 +73,13 @@ def _doubt_last_value(
     for match in range(len(weights)):
         start = int(table[line, match])
         span = max(last_marked(layer.start_marks, start), 0)
-        end, earlier = read(layer.ends, span), read(mentions.members_before, span)
-        if not is_within(layer, start):  # a pronoun
-            continue
-        table[RIGHT, match] = end
-        if earlier:
-            weights[match] *= _THROUGH_A_LIST
-            for other in range(FIRST_SLOT + 1, line, 2):
-                if table[other, match] >= read(layer.starts, span - earlier):
-                    weights[match] *= _IN_ONE_LIST
+        is_mention = is_within(layer, start)  # and no pronoun
+        table[RIGHT, match] = read(layer.ends, span) if is_mention else start + 1
+        earlier = read(mentions.members_before, span) * is_mention
+        weights[match] *= _THROUGH_A_LIST if earlier else 1.0
+        for other in range(FIRST_SLOT + 1, line, 2):
+            if earlier and table[other, match] >= read(layer.starts, span - earlier):
+                weights[match] *= _IN_ONE_LIST
     for match in range(len(weights)):
         weights[match] *= _by_what_follows(text, int(table[RIGHT, match]))
 

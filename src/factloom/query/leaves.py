@@ -51,8 +51,7 @@ class PatternRows(LeafRows):
         """With the assignment of each."""
         is_chosen = np.zeros(len(self.weights), bool)
         is_chosen[chosen] = True
-        kept = is_chosen.take(self._row_of_match).nonzero()[0]
-        return self._matches.take(kept), self._row_of_match.take(kept)
+        return self._matches.where(self._row_of_match, is_chosen)
 
     def supports(self, chosen: Array) -> list[Support]:
         found = Assignments.of(

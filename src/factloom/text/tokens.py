@@ -1,5 +1,6 @@
 """Cuts text into tokens, and numbers their distinct spellings."""
 
+import string
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,6 +20,7 @@ _SPACE, _SYMBOL, _APOSTROPHE, _UNSPACED, _MARK, _DIGIT, _SMALL, _CAPITAL = range
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+_PUNCTUATION = frozenset(string.punctuation)
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
@@ -60,6 +62,8 @@ def tokenize_each(texts: Sequence[str]) -> tuple[Tokens, Array]:
 
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> tuple[str, ...]:
+    if text.isascii() and (text.isalnum() or text in _PUNCTUATION):
+        return (text.lower(),)  # nothing to cut, as in most words of a query
     text = unicodedata.normalize("NFC", text)
     characters, _ = code_points([text])
     starts, ends, _, _ = _scanned(characters, _class_table(characters))
