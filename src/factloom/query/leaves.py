@@ -42,9 +42,10 @@ class PatternRows(LeafRows):
     def __init__(self, pattern: Pattern, matches: Matches) -> None:
         self.leaf, self._matches = pattern, matches
         self._size, names = int(matches.snapshot.bases[-1]), bound_names(pattern)
-        keys = packed([matches.values(name) for name in names])
-        self._row_of_match, firsts = intern(keys, self._size, expected=len(keys) // 2)
-        self.values = {name: matches.values(name).take(firsts) for name in names}
+        columns = {name: matches.values(name) for name in names}
+        keys = packed(list(columns.values()))
+        self._row_of_match, firsts = intern(keys, self._size, expected=len(keys) * 3 // 4)
+        self.values = {name: column.take(firsts) for name, column in columns.items()}
         self.weights = np.bincount(self._row_of_match)
 
     def _matches_of(self, chosen: Array) -> tuple[Matches, Array]:

@@ -11,11 +11,11 @@ _SPREAD = 0x2545F4914F6CDD1D  # so that plain numbers serve as well as hashes
 def intern(hashes: Array, characters: int, expected: int = 0) -> tuple[Array, Array]:
     """Numbers hashes as they first appear: each item's number, and each number's first item.
 
-    `characters` is the size of the text that they came from. Up to twice the `expected` number
-    of distinct ones take one pass.
+    `characters` is the size of the text that they came from. The `expected` number of distinct
+    ones takes one pass.
     """
     numbers = np.empty(len(hashes), np.int32)
-    slots, count = max(64 << (len(hashes) >> 10).bit_length(), 4 << expected.bit_length()), -1
+    slots, count = max(64 << (len(hashes) >> 10).bit_length(), 2 << expected.bit_length()), -1
     while count < 0:
         table, (known, firsts) = np.full(slots, -1, np.int32), np.empty((2, slots // 2), np.int64)
         count = _intern.sized(characters)(hashes, table, known, numbers, firsts)
