@@ -57,7 +57,7 @@ def test_queries_give_the_local_rows(indexes, query):
 def test_scans_run_on_the_workers(indexes, monkeypatch):
     local, remote = indexes
     expected = table(local.query("capital of $x"))
-    monkeypatch.delattr(Matcher, "_in_segment")  # from this process only
+    monkeypatch.delattr(Matcher, "_extend")  # from this process only
     assert table(remote.query("capital of $x")) == expected
 
 

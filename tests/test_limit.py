@@ -18,7 +18,8 @@ def shown(rows):
 @pytest.mark.parametrize("segments", [1, 3])
 def test_a_limit_gives_the_first_rows_and_the_whole_total(tmp_path, monkeypatch, segments):
     monkeypatch.setattr(confidence, "_SHORTLIST", 1)
-    monkeypatch.setattr(confidence, "_LEAST_SHORTLIST", 0)
+    monkeypatch.setattr(confidence, "_FEW_ROWS", 0)
+    monkeypatch.setattr(confidence, "_POOL", 2)
     random = Random(segments)
     pages = random_pages(random, 60)
     records = [record_of(page, number) for number, page in enumerate(pages + pages[:20])]

@@ -53,7 +53,7 @@ def test_compiled_and_interpreted_kernels_write_the_same_bytes(build, monkeypatc
     sample = Path(factloom.__file__).parent.glob("**/*.jsonl")
     odd = "Dr. J. R. O'Neill-Venn paid $5.2 mln for 30 °C on 1950-03-03. Он жил в Москве. 北京。"
     inputs = [*records, *sorted(sample)[:1], {"text": odd}]
-    assert sum(len(record["text"]) for record in records) > kernels._WORTH_COMPILING
+    assert sum(len(record["text"]) for record in records) > kernels.WORTH_COMPILING
 
     compiled = build(inputs).snapshot.manifest
     monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: self._loop)

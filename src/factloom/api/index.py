@@ -48,6 +48,7 @@ def build(
 
     Either all of the input is committed or none of it. `index.changes` says what was done.
     """
+    from factloom.api.warming import warm_up
     from factloom.index.building import add_inputs
     from factloom.index.cluster import Cluster
     from factloom.sources import inputs as sources
@@ -64,6 +65,7 @@ def build(
         changes = add_inputs(Path(path).expanduser(), opened, jobs, skip_bad, progress, cluster)
     index = Index(path, scheduler)
     index.changes = changes
+    warm_up(index.snapshot, build, progress)
     return index
 
 

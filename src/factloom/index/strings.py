@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import repeat
 
 import numpy as np
@@ -16,7 +16,8 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_BLOCK = 16_384  # code points; small enough to unpack for one sentence of evidence
+_BLOCK = 4096  # code points; small enough to unpack for one sentence of evidence
+_SAMPLES, _SAMPLE = 128, 256  # stretches of a text, and their bytes, that all its blocks may cite
 
 
 def ragged_arrays(name: str, offsets: Array, values: Array) -> dict[str, Array]:
@@ -50,14 +51,18 @@ class Strings:
 
 class LongText:
     def __init__(self, arrays: Mapping[str, Array], name: str) -> None:
-        self._blocks = stored_ragged(arrays, name)
-        self._block = lru_cache(maxsize=256)(self._unpack)
+        self._blocks, self._samples = stored_ragged(arrays, name), arrays[f"{name}.samples"]
+        self._block = lru_cache(maxsize=1024)(self._unpack)
 
     @staticmethod
     def arrays(name: str, characters: Array) -> dict[str, Array]:
-        packer, starts = zstd.ZstdCompressor(level=1), range(0, len(characters), _BLOCK)
-        blocks = (text_of(characters[at : at + _BLOCK]).encode() for at in starts)
-        return _byte_arrays(name, [packer.compress(block, packer.FLUSH_FRAME) for block in blocks])
+        starts = range(0, len(characters), _BLOCK)
+        blocks = [text_of(characters[at : at + _BLOCK]).encode() for at in starts]
+        chosen = blocks[:: max(len(blocks) // _SAMPLES, 8)]
+        samples = np.frombuffer(b"".join(block[:_SAMPLE] for block in chosen).ljust(8), np.uint8)
+        packer = zstd.ZstdCompressor(level=1, zstd_dict=_dictionary(samples).as_digested_dict)
+        packed = [packer.compress(block, packer.FLUSH_FRAME) for block in blocks]
+        return _byte_arrays(name, packed) | {f"{name}.samples": samples}
 
     @naming_damage
     def read(self, start: int, end: int) -> str:
@@ -66,4 +71,16 @@ class LongText:
         return blocks[start - first * _BLOCK : end - first * _BLOCK]
 
     def _unpack(self, block: int) -> str:
-        return zstd.decompress(self._blocks[block].data).decode()
+        unpacker = zstd.ZstdDecompressor(self._dictionary)
+        packed = unpacker.decompress(self._blocks[block].data, 4 * _BLOCK + 1)
+        if not unpacker.eof:
+            raise ValueError("A block of text is cut, or longer than any that is written.")
+        return packed.decode()
+
+    @cached_property
+    def _dictionary(self) -> zstd.ZstdDict:
+        return _dictionary(self._samples)
+
+
+def _dictionary(samples: Array) -> zstd.ZstdDict:
+    return zstd.ZstdDict(samples.tobytes(), is_raw=True)

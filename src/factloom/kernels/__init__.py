@@ -10,9 +10,10 @@ nothing, and fills arrays that it is given. Compiled code checks no index but th
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from contextvars import ContextVar
 from dataclasses import fields
 from functools import cached_property
-from time import perf_counter
+from time import thread_time
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
@@ -23,9 +24,10 @@ P = ParamSpec("P")
 R = TypeVar("R")
 F = TypeVar("F", bound=Callable[..., Any])
 
-_WORTH_COMPILING = 150_000  # characters of text, or positions of an index
+WORTH_COMPILING = 150_000  # characters of text, or positions of an index
 _PATIENCE = 0.25  # seconds that a process may spend interpreting one kernel
 NOT_FOR_KERNELS = {"for kernels": False}  # the metadata of such a field of a record
+always_compiled = ContextVar("always_compiled", default=False)
 unregistered_helpers: list[Callable[..., Any]] = []
 
 
@@ -37,13 +39,19 @@ class kernel(Generic[P, R]):
         self._entries: dict[Hashable, Callable[[int, int, int], int]] = {}
 
     def sized(self, size: int) -> Callable[P, R]:
-        is_worth = self._entries or size >= _WORTH_COMPILING or self._seconds > _PATIENCE
-        return self._compiled if is_worth else self._interpreted
+        is_worth = self._entries or size >= WORTH_COMPILING or self._seconds > _PATIENCE
+        return self._compiled if is_worth or always_compiled.get() else self._interpreted
+
+    @property
+    def is_stored(self) -> bool:
+        from factloom.kernels.loading import is_stored
+
+        return is_stored(self._loop)
 
     def _interpreted(self, *arguments: Any, **_: Any) -> Any:
-        started = perf_counter()
+        started = thread_time()
         result = self._loop(*arguments)  # type: ignore[call-arg]
-        self._seconds += perf_counter() - started
+        self._seconds += thread_time() - started
         return result
 
     def _compiled(self, *arguments: Any, **_: Any) -> Any:

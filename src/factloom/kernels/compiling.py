@@ -3,20 +3,22 @@
 from collections import namedtuple
 from collections.abc import Callable, Iterator
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from llvmlite import binding as llvm
 from llvmlite import ir
-from numba import from_dtype, njit, types
-from numba.extending import intrinsic, overload, register_jitable
+from numba import extending, from_dtype, njit, types
+from numba.extending import overload, register_jitable
 
 from factloom.kernels import bit_count, read, record_shapes, unregistered_helpers
 
+# Its own stubs count the typing context as an argument.
+intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], extending.intrinsic)
 _WORD = ir.IntType(64)
 # Fields of NumPy's PyArrayObject, in words from the object's start. They are part of its C API.
 _DATA, _SHAPE, _STRIDES = (object.__basicsize__ // 8 + field for field in (0, 2, 3))
-_INLINED: dict[str, Any] = {"_nrt": False, "forceinline": True}
+_INLINED: Any = {"_nrt": False, "forceinline": True}
 _OPTIONS: dict[str, Any] = {
     "_nrt": False,
     "no_cpython_wrapper": True,
@@ -42,7 +44,9 @@ def compiled_module(loop: Callable[..., Any], shapes: tuple[Any, ...], name: str
 
         return argument_types(types.int64), generate
 
-    entry = njit(result(types.int64), **_OPTIONS)(lambda address: jitted(*arguments_at(address)))
+    entry: Any = njit(result(types.int64), **_OPTIONS)(
+        lambda address: jitted(*arguments_at(address))
+    )
     [(signature, compiled)] = entry.overloads.items()
     module = llvm.parse_assembly(entry.inspect_llvm(signature))
     module.get_function(compiled.fndesc.mangled_name).name = name

@@ -17,7 +17,7 @@ from typing import Any
 
 import llvmlite
 from llvmlite import binding as llvm
-from xxhash import xxh3_128_hexdigest
+from xxhash import xxh3_64_hexdigest
 
 from factloom.files import replacing
 
@@ -40,11 +40,20 @@ def entry_point(
         return _Entry(engine.get_function_address(_ENTRY))
 
 
-def _code(loop: Callable[..., Any], shapes: tuple[Any, ...]) -> bytes:
-    digest = xxh3_128_hexdigest(repr((_sources(loop.__module__), _host(), shapes)).encode())
-    name = f"{loop.__module__}.{loop.__name__}.{digest}.o"
+def is_stored(loop: Callable[..., Any]) -> bool:
+    """Whether it has been compiled, for any arguments."""
+    return any(any(stem.parent.glob(f"{stem.name}.*.o")) for stem in _stems(loop))
+
+
+def _stems(loop: Callable[..., Any]) -> tuple[Path, Path]:
+    name = f"{loop.__module__}.{loop.__name__}.{_sources(loop.__module__)}"
     beside = Path(cache_from_source(loop.__code__.co_filename)).with_name(name)
-    paths = beside, _USER_CACHE / name  # the package may be read-only
+    return beside, _USER_CACHE / name  # the package may be read-only
+
+
+def _code(loop: Callable[..., Any], shapes: tuple[Any, ...]) -> bytes:
+    digest = xxh3_64_hexdigest(repr((_host(), shapes)).encode())
+    paths = [stem.with_name(f"{stem.name}.{digest}.o") for stem in _stems(loop)]
     for path in paths:
         with suppress(OSError):
             return path.read_bytes()
@@ -69,7 +78,7 @@ def _sources(name: str) -> str:
     modules = {sys.modules[name], *(getmodule(m) for m in members.values() if _has_source(m))}
     files = {Path(m.__file__) for m in modules if m and m.__file__ and "factloom" in m.__name__}
     texts = (path.read_bytes() for path in sorted(files | {*Path(__file__).parent.glob("*.py")}))
-    return xxh3_128_hexdigest(b"".join([repr(numbers).encode(), *texts]))
+    return xxh3_64_hexdigest(b"".join([repr(numbers).encode(), *texts]))
 
 
 def _has_source(member: object) -> bool:

@@ -54,20 +54,16 @@ class Matches:
                 slice(first, first := first + table.shape[1]),
             )
 
-    def where(self, groups: Array, is_kept: Array) -> tuple["Matches", Array]:
-        """The matches whose groups are kept, and those groups."""
-        tables, kept_groups = [], []
+    def where(self, groups: Array, is_kept: Array, count: int) -> tuple["Matches", Array]:
+        """The `count` matches whose groups are kept, and those groups."""
+        tables, first = [], 0
+        kept = np.empty((len(self.tables[0][1]) + 1 if self.tables else 1, count + 1), np.int32)
         for (number, _), (segment, table, own) in zip(self.tables, self.by_segment(), strict=True):
-            places = np.empty(table.shape[1], np.int32)
-            count = _find_kept.sized(len(segment.words))(groups[own], is_kept, places)
-            if count:
-                kept = np.empty((len(table) + 1, count), np.int32)
-                _copy_kept.sized(len(segment.words))(table, groups[own], places, kept)
-                tables.append((number, kept[:-1]))
-                kept_groups.append(kept[-1])
-        return Matches(self.snapshot, tables, self.value_lines, self.start_lines), joined(
-            kept_groups
-        )
+            keep = _keep_groups.sized(len(segment.words))
+            if (stop := keep(table, groups[own], is_kept, kept, first)) > first:
+                tables.append((number, kept[:-1, first:stop]))
+            first = stop
+        return Matches(self.snapshot, tables, self.value_lines, self.start_lines), kept[-1, :count]
 
     def sentence_hashes(self) -> Array:
         hashes = np.empty(len(self), np.int64)
@@ -86,20 +82,17 @@ class Matches:
 
 
 @kernel
-def _find_kept(groups: Array, is_kept: Array, places: Array) -> int:
-    count = 0
+def _keep_groups(table: Array, groups: Array, is_kept: Array, kept: Array, first: int) -> int:
+    """Appends matches to `kept`, with their groups as its last line. Returns where they end."""
+    places, stop = kept[len(table)], first
     for match in range(len(groups)):
-        places[count] = match
-        count += read(is_kept, groups[match])
-    return count
-
-
-@kernel
-def _copy_kept(table: Array, groups: Array, places: Array, kept: Array) -> None:
-    for match in range(kept.shape[1]):
+        places[min(stop, len(places) - 1)] = match
+        stop += read(is_kept, groups[match])
+    for match in range(first, min(stop, len(places))):
         for line in range(len(table)):
             kept[line, match] = table[line, places[match]]
-        kept[len(table), match] = groups[places[match]]
+        places[match] = groups[places[match]]
+    return stop
 
 
 @kernel

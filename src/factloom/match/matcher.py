@@ -9,9 +9,11 @@ import numpy as np
 
 from factloom.arrays import NONE, Array
 from factloom.errors import QueryError
+from factloom.index.layer import Layer
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.kernels import filled
 from factloom.match import steps
 from factloom.match.budget import MOST_MATCHES, Budget
 from factloom.match.domains import any_entity
@@ -19,9 +21,10 @@ from factloom.match.hits import Hits as Hits
 from factloom.match.hits import Matches
 from factloom.match.lists import list_domain
 from factloom.match.partial import Partial
+from factloom.match.routes import Route, Step, route_from
 from factloom.match.scope import Scope
 from factloom.match.slots import Range, Slot
-from factloom.match.steps import FIRST_SLOT, LEFT, NO_WORD, RIGHT
+from factloom.match.steps import FIRST_SLOT, LEFT, NO_WORD
 from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hashes
@@ -30,8 +33,6 @@ _CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the
 _DENSE = 128  # a word is common if it fills one position in so many
 _NO_MATCHES, _ALL = np.empty((FIRST_SLOT, 0), np.int32), np.empty(0, bool)
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
-
-_Step = range | Slot | Wildcard | Gap  # a range is a run of words, by their places in the pattern
 
 
 class _Anchor(NamedTuple):
@@ -52,7 +53,7 @@ class Matcher:
         scope.validate(snapshot)
         elements = pattern.elements
         self._hashes = string_hashes([e.term if isinstance(e, Word) else "" for e in elements])
-        self._steps: list[_Step] = []
+        self._steps: list[Step] = []
         for place, element in enumerate(elements):
             self._steps.append(self._step(place, element))
             if not isinstance(element, Word):
@@ -63,7 +64,7 @@ class Matcher:
             raise QueryError(f"{pattern} has only wildcards. Add a word to it.")
         self._about = pattern.about and self._slot(pattern.about)
         self._within = [Matcher(snapshot, Pattern(p), {}, Scope()) for p in pattern.within]
-        self._routes: dict[tuple[int, int], list[tuple[_Step, int]]] = {}
+        self._routes: dict[tuple[int, int], Route] = {}
         # In a finished table the named slots stand in the pattern's order, and the subject last.
         self._named = [slot for slot in (*self._slots.values(), self._about) if slot and slot.name]
         self._lines = FIRST_SLOT + 2 * len(self._named)
@@ -74,7 +75,7 @@ class Matcher:
         name = element.name
         return Slot(name, self._ranges[name], element.binds_pronouns, cuts, list_step)
 
-    def _step(self, place: int, element: Word | Variable | Entity | Wildcard | Gap) -> _Step:
+    def _step(self, place: int, element: Word | Variable | Entity | Wildcard | Gap) -> Step:
         if isinstance(element, Word):
             return range(place, place + 1)
         if isinstance(element, Wildcard | Gap):
@@ -128,15 +129,6 @@ class Matcher:
                     best = _Anchor(cost, at, at, slot, terms)
         return best
 
-    def _route(self, first: int, stop: int) -> list[tuple[_Step, int]]:
-        """The steps from an anchor and their sides, words first since they prune most cheaply."""
-        before, after = _with_runs(self._steps[:first]), _with_runs(self._steps[stop:])[::-1]
-        route: list[tuple[_Step, int]] = []
-        while before or after:
-            is_right = not before or (bool(after) and _cost(after) < _cost(before))
-            route.append((after.pop(), RIGHT) if is_right else (before.pop(), LEFT))
-        return route
-
     def _scan(self, whole: Budget, segment: Segment) -> tuple[Array, Budget]:
         """One segment's matches, and what they cost."""
         budget, (cost, first, stop, start, terms) = whole.share(), self._anchor(segment)
@@ -144,7 +136,7 @@ class Matcher:
         if not cost:
             return found, budget
         if (first, stop) not in self._routes:
-            self._routes[first, stop] = self._route(first, stop)
+            self._routes[first, stop] = route_from(self._steps, first, stop)
         if isinstance(start, Slot):
             start = start.edges(segment, at_end=self._slots.get(first) is not start)
         elif stop - first == 1 and len(start) * _DENSE > len(segment.words):
@@ -169,21 +161,19 @@ class Matcher:
 
     def _sifted(self, segment: Segment, positions: Array, place: int) -> Array:
         """A common word's positions beside spans, in order, so that memory is read in sequence."""
-        marks: list[Array] = []
-        for at, edge in ((place - 1, "end_marks"), (place + 1, "start_marks")):
-            taken = slot.bindables(segment) if (slot := self._slots.get(at)) else []
-            marks += [
-                getattr(taken[n].layer, edge) if 0 < len(taken) < 3 else NONE for n in (0, -1)
-            ]
-        bits, kept = (
-            np.zeros(len(segment.mentions.start_marks), np.uint32),
-            np.empty_like(positions),
-        )
-        return kept[: steps.sift.sized(len(segment.words))(positions, *marks, bits, kept)]
+        left, right = (self._layers_at(segment, place + side) for side in (-1, 1))
+        before = (left[0].end_marks, left[-1].end_marks) if left else (NONE, NONE)
+        after = (right[0].start_marks, right[-1].start_marks) if right else (NONE, NONE)
+        bits = np.zeros(len(segment.mentions.start_marks), np.uint32)
+        sift, given = steps.sift.sized(len(segment.words)), (positions, *before, *after, bits)
+        return filled(sift, given, len(positions), np.int32)[0]
 
-    def _extend(
-        self, partial: Partial, terms: Array, route: list[tuple[_Step, int]], budget: Budget
-    ) -> bool:
+    def _layers_at(self, segment: Segment, place: int) -> list[Layer]:
+        """Those of a slot, if there is one and `sift` can take them all."""
+        taken = slot.bindables(segment) if (slot := self._slots.get(place)) else []
+        return [bindable.layer for bindable in taken if len(taken) <= 2]
+
+    def _extend(self, partial: Partial, terms: Array, route: Route, budget: Budget) -> bool:
         for step, side in route:
             count = partial.table.shape[1]
             budget.spend(count * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
@@ -223,26 +213,6 @@ class Matcher:
             tests.append(its == others if one.name == other.name else differ)
         order = np.array([*range(FIRST_SLOT), *(line + step for line in lines for step in (0, 1))])
         return partial.copy(order, functools.reduce(np.logical_and, tests) if tests else _ALL, into)
-
-
-def _with_runs(single: list[_Step]) -> list[_Step]:
-    """Joins neighbouring words into one step."""
-    joined: list[_Step] = []
-    for step in single:
-        if isinstance(step, range) and joined and isinstance(last := joined[-1], range):
-            joined[-1] = range(last.start, step.stop)
-        else:
-            joined.append(step)
-    return joined
-
-
-def _cost(waiting: list[_Step]) -> tuple[bool, int]:
-    """Of going on along one side, whose next step is last. One with no word prunes little."""
-    step = waiting[-1]
-    if isinstance(step, range) or (isinstance(step, Slot) and step.range.allowed is not None):
-        return False, isinstance(step, Slot)
-    prunes = any(isinstance(each, range) for each in waiting) and Gap() not in waiting
-    return not prunes, 2 if isinstance(step, Slot) else 3 if isinstance(step, Wildcard) else 4
 
 
 def _entity_range(snapshot: Snapshot, name: str) -> Range:

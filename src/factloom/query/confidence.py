@@ -48,19 +48,19 @@ def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
         part = found.take(rows)
         return soundness.of(part) * _odds(part, found.query, measure)
 
-    pool = _highest(rough, _POOL * size)
-    rows = pool[_highest(odds_of(pool, _ceiling), size)]
+    pool = (rough >= _nth_highest(rough, _POOL * size)).nonzero()[0]
+    rows = pool[odds_of(pool, _ceiling).argpartition(-size)[-size:]]
     odds, rough[rows] = odds_of(rows, _exact), -1
-    least = np.partition(odds, -limit)[-limit] * _ROUNDING
+    least = _nth_highest(odds, limit) * _ROUNDING
     others = (rough >= least).nonzero()[0]
     if len(others) and len(others := others[odds_of(others, _ceiling) >= least]):
         rows, odds = np.concatenate([rows, others]), np.concatenate([odds, odds_of(others, _exact)])
-    best = (odds >= np.partition(odds, -limit)[-limit] * _ROUNDING).nonzero()[0]
+    best = (odds >= _nth_highest(odds, limit) * _ROUNDING).nonzero()[0]
     return found.take(rows[best]), odds[best] / (1 + odds[best])
 
 
-def _highest(values: Array, most: int) -> Array:
-    return values.argpartition(-most)[-most:] if len(values) > most else np.arange(len(values))
+def _nth_highest(values: Array, place: int) -> float:
+    return np.partition(values, -place)[-place] if len(values) >= place else 0
 
 
 _Measure = Callable[[Evaluation, Leaf], Array]

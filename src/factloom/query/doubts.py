@@ -13,7 +13,7 @@ from factloom.match.domains import Bindable, Domain
 from factloom.match.hits import Matches
 from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED
 from factloom.query.guesses import doubt_guesses
-from factloom.syntax.tree import Pattern, Variable, Word
+from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
 # What is left of a match's weight when...
@@ -33,9 +33,11 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
     opens_with_subject = (
         isinstance(first, Variable) and isinstance(second, Word) and second.term.isalpha()
     )
+    has_words_to_doubt = opens_with_subject or isinstance(last, Word) or Gap() in elements
     for segment, table, own in matches.by_segment():
         text, size, left = segment.concordance, len(segment.words), weights[own]
-        _doubt_words.sized(size)(text, opens_with_subject, isinstance(last, Word), table, left)
+        if has_words_to_doubt:
+            _doubt_words.sized(size)(text, opens_with_subject, isinstance(last, Word), table, left)
         for name, line in matches.start_lines.items():
             mentions = domains[name].view(segment).mentions
             if not len(mentions.keys):

@@ -52,7 +52,8 @@ class PatternRows(LeafRows):
         """With the assignment of each."""
         is_chosen = np.zeros(len(self.weights), bool)
         is_chosen[chosen] = True
-        return self._matches.where(self._row_of_match, is_chosen)
+        count = int(self.weights.compress(is_chosen).sum())
+        return self._matches.where(self._row_of_match, is_chosen, count)
 
     def supports(self, chosen: Array) -> list[Support]:
         found = Assignments.of(

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import Any
 
@@ -22,6 +22,11 @@ class Cell:
     table: str
     row: int  # from 1, below the headers
     header: str
+
+
+@lru_cache(maxsize=256)
+def _file_name(path: str) -> str:
+    return PurePath(path).name
 
 
 class Evidence:
@@ -68,7 +73,7 @@ class Evidence:
         starts = self.document.page_starts
         return max(bisect_right(starts, self.start), 1) if starts and not self.cell else None
 
-    @cached_property
+    @property
     def cell(self) -> Cell | None:
         if not self._segment.sentence_is_cell[self._sentence]:
             return None
@@ -96,10 +101,10 @@ class Evidence:
     def source(self) -> str:
         """Where to find it, on one line."""
         document = self.document
-        file = PurePath(document.file).name + (f":{document.position}" if document.position else "")
+        file = _file_name(document.file) + (f":{document.position}" if document.position else "")
         name = document.url or document.title or file.lstrip(":") or document.id
         details = [file] if document.file and document.title and not document.url else []
-        if self.page:
+        if document.page_starts and self.page:
             details.append(f"page {self.page}")
         if cell := self.cell:
             place = f"table {cell.table or 'with no name'}, row {cell.row}"

@@ -54,16 +54,22 @@ class Assignments:
 
     def to_show(self, snapshot: Snapshot, match: int) -> int:
         """Of a match and its repeats, one chosen by what does not depend on the order of input."""
+        if not self._is_repeated[match]:
+            return match
         start, end = self.repeated.searchsorted([match, match + 1], sorter=self._by_repeated)
         twins = [match, *self.repeats[self._by_repeated[start:end]].tolist()]
-        if len(twins) == 1:
-            return match
         positions = self.hits.positions[twins]
         documents = _read_at(
             snapshot, positions, lambda s, at: s.document_ids[s.sentence_documents[at]]
         )
         starts = [starts[twins] for starts in self.hits.starts.values()]
         return twins[np.lexsort((*starts, positions, documents))[0]]
+
+    @cached_property
+    def _is_repeated(self) -> Array:
+        is_repeated = np.zeros(len(self.hits), bool)
+        is_repeated[self.repeated] = True
+        return is_repeated
 
     @cached_property
     def _by_repeated(self) -> Array:

@@ -1,0 +1,27 @@
+"""Compiles the kernels of a query ahead of the first one, which should not wait seconds for it."""
+
+from collections.abc import Callable
+from contextvars import copy_context
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from factloom.api.querying import Querying
+from factloom.index.snapshot import Snapshot
+from factloom.kernels import WORTH_COMPILING, always_compiled
+from factloom.match.steps import take_gap
+from factloom.progress import Progress
+
+_TEXT = "It lies near Orm, Tarn and Ulm, far south of Vestia."
+_QUERIES = ('"$x , $y"', '"near $x , * ... of $y"')
+
+
+def warm_up(snapshot: Snapshot, build: Callable[..., Querying], progress: Progress) -> None:
+    """Does nothing for an index so small that its queries are interpreted, or a second time."""
+    if snapshot.bases[-1] < WORTH_COMPILING or take_gap.is_stored:
+        return
+    progress("Compiling for queries, once for this installation", 0, None)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        index, context = build(Path(folder, "index"), [{"text": _TEXT}]), copy_context()
+        context.run(always_compiled.set, True)
+        for query in _QUERIES:
+            context.run(lambda text: [*map(dict, index.query(text))], query)
