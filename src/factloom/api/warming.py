@@ -7,8 +7,7 @@ from tempfile import TemporaryDirectory
 
 from factloom.api.querying import Querying
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import WORTH_COMPILING, always_compiled
-from factloom.match.steps import take_gap
+from factloom.kernels import WORTH_COMPILING, always_compiled, are_stored
 from factloom.progress import Progress
 
 _TEXT = "It lies near Orm, Tarn and Ulm, far south of Vestia."
@@ -17,7 +16,7 @@ _QUERIES = ('"$x , $y"', '"near $x , * ... of $y"')
 
 def warm_up(snapshot: Snapshot, build: Callable[..., Querying], progress: Progress) -> None:
     """Does nothing for an index so small that its queries are interpreted, or a second time."""
-    if snapshot.bases[-1] < WORTH_COMPILING or take_gap.is_stored:
+    if snapshot.bases[-1] < WORTH_COMPILING or are_stored("factloom.match", "factloom.query"):
         return
     progress("Compiling for queries, once for this installation", 0, None)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -28,6 +28,7 @@ WORTH_COMPILING = 150_000  # characters of text, or positions of an index
 _PATIENCE = 0.25  # seconds that a process may spend interpreting one kernel
 NOT_FOR_KERNELS = {"for kernels": False}  # the metadata of such a field of a record
 always_compiled = ContextVar("always_compiled", default=False)
+_loops: list[Callable[..., Any]] = []
 unregistered_helpers: list[Callable[..., Any]] = []
 
 
@@ -36,17 +37,12 @@ class kernel(Generic[P, R]):
 
     def __init__(self, loop: Callable[P, R]) -> None:
         self._loop, self._seconds = loop, 0.0
+        _loops.append(loop)
         self._entries: dict[Hashable, Callable[[int, int, int], int]] = {}
 
     def sized(self, size: int) -> Callable[P, R]:
         is_worth = self._entries or size >= WORTH_COMPILING or self._seconds > _PATIENCE
         return self._compiled if is_worth or always_compiled.get() else self._interpreted
-
-    @property
-    def is_stored(self) -> bool:
-        from factloom.kernels.loading import is_stored
-
-        return is_stored(self._loop)
 
     def _interpreted(self, *arguments: Any, **_: Any) -> Any:
         started = thread_time()
@@ -65,6 +61,13 @@ class kernel(Generic[P, R]):
         if entry(address, address + 8, address + 16) > 0:
             raise IndexError(f"{self._loop.__name__} reached outside an array")
         return frame[0]
+
+
+def are_stored(*packages: str) -> bool:
+    """Whether the kernels imported from these packages have all been compiled before."""
+    from factloom.kernels.loading import is_stored
+
+    return all(is_stored(loop) for loop in _loops if loop.__module__.startswith(packages))
 
 
 class Record:
