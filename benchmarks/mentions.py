@@ -2,7 +2,8 @@
 
     python benchmarks/mentions.py --shared PATH --work DIR [--misses N]
 
-A link is found if a mention has exactly its bounds. Prose is a line that ends as a sentence does;
+A link is found if a variable can bind exactly its bounds: as a whole mention, or as a part of one,
+which takes a pattern that spells the word beside it. Prose is a line that ends as a sentence does;
 the other lines are headings and list items. Misses are shown only from the even pages, so the odd
 pages measure rules that were written without reading them.
 """
@@ -17,6 +18,8 @@ from typing import NamedTuple
 import corpora
 
 import factloom
+from factloom.arrays import Array
+from factloom.index.layer import Layer
 from factloom.index.segment import Segment
 from factloom.mentions.rendering import render
 from factloom.sources.document import Document, FieldNames
@@ -24,7 +27,7 @@ from factloom.sources.inputs import Inputs
 from factloom.text.names import date_identity
 from factloom.text.tokens import tokenize
 
-SAMPLE, SEED, CONTEXT = 100, 1, 40
+SAMPLE, SEED, CONTEXT = 100, 2, 40
 
 
 class Span(NamedTuple):
@@ -39,13 +42,13 @@ def read_pages(corpus: Path) -> list[Document]:
     return [replace(item, tables=()) for item in items if isinstance(item, Document)]
 
 
-def mentions_in(segment: Segment) -> Iterator[Span]:
+def spans_in(segment: Segment, layer: Layer, keys: Array) -> Iterator[Span]:
     """Those that name an entity or value. A document's id is its number among the pages."""
     offsets = segment.text_offsets
     tokens = tokenize(segment.text.read(0, int(offsets[-1])))
     token_at = (segment.words != 0).cumsum() - 1
-    is_named = segment.entity_of_key[segment.mention_keys] >= 0
-    starts, ends = segment.mentions.starts[is_named], segment.mentions.ends[is_named]
+    is_named = segment.entity_of_key[keys] >= 0
+    starts, ends = layer.starts[is_named], layer.ends[is_named]
     documents = segment.documents_at(starts)
     pages = [int(segment.record(number).id) for number in range(len(segment.is_live))]
     yield from map(
@@ -56,11 +59,16 @@ def mentions_in(segment: Segment) -> Iterator[Span]:
     )
 
 
-def found_without_links(pages: list[Document], work: Path) -> set[Span]:
+def found_without_links(pages: list[Document], work: Path) -> tuple[set[Span], set[Span]]:
+    """The whole mentions, and their parts."""
     hidden = [replace(page, links=(), id=str(number)) for number, page in enumerate(pages)]
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         index = factloom.build(Path(scratch, "index"), hidden, jobs=1)
-        return {span for segment in index.snapshot.segments for span in mentions_in(segment)}
+        segments = index.snapshot.segments
+        return (
+            {span for s in segments for span in spans_in(s, s.mentions, s.mention_keys)},
+            {span for s in segments for span in spans_in(s, s.parts, s.part_keys)},
+        )
 
 
 def is_in_prose(text: str, span: Span) -> bool:
@@ -79,7 +87,8 @@ def main() -> None:
     parser.add_argument("--misses", type=int, default=0, help="how many missed links to show")
     options = parser.parse_args()
     pages = read_pages(corpora.unpack(options.shared, options.work, ["wiki-2008"])[0])
-    found = found_without_links(pages, options.work)
+    wholes, parts = found_without_links(pages, options.work)
+    found = wholes | parts
     renderings = list(map(render, pages))
     texts = [rendering.text for rendering in renderings]
     links = [
@@ -92,7 +101,8 @@ def main() -> None:
     anchors = {link: texts[link.page][link.start : link.end] for link in prose}
     names = [link for link in prose if not date_identity(anchors[link])]
     word_by_word = [link for link in names if anchors[link].split()[-1][0].isupper()]
-    print("| Links that start with a capital | Links | Exact bounds |\n| --- | --- | --- |")
+    print("| Links that start with a capital | Links | As a whole mention | Or as a part |")
+    print("| --- | --- | --- | --- |")
     for label, chosen in {
         "In prose": prose,
         "In prose, odd pages": [link for link in prose if link.page % 2],
@@ -100,15 +110,18 @@ def main() -> None:
         "In prose, less dates, last word capitalised too": word_by_word,
         "In any line": links,
     }.items():
-        print(
-            f"| {label} | {len(chosen):,} | {len(found.intersection(chosen)) / len(chosen):.1%} |"
-        )
+        whole, either = (len(spans.intersection(chosen)) / len(chosen) for spans in (wholes, found))
+        print(f"| {label} | {len(chosen):,} | {whole:.1%} | {either:.1%} |")
 
     missed = [link for link in prose if link not in found and link.page % 2 == 0]
-    found_in_prose = [span for span in sorted(found) if is_in_prose(texts[span.page], span)]
+    wholes_in_prose, parts_in_prose = (
+        [span for span in sorted(spans) if is_in_prose(texts[span.page], span)]
+        for spans in (wholes, parts)
+    )
     for title, spans, size in (
         ("Missed links", missed, options.misses),
-        ("Mentions found in prose, to label for precision", found_in_prose, SAMPLE),
+        ("Whole mentions in prose, to label for precision", wholes_in_prose, SAMPLE),
+        ("Parts in prose, to label for precision", parts_in_prose, SAMPLE),
     ):
         if size:
             print(f"\n{title}:")

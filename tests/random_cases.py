@@ -60,7 +60,7 @@ def _mention(sentence, text, *details):
 
 def _part(sentence, back, entity, kind, cut):
     start = len(sentence.tokens) - back
-    sentence.parts.append(Mention(start, start + 1, entity, kind, cut=cut))
+    sentence.parts.append(Mention(start, start + len(entity.split()), entity, kind, cut=cut))
 
 
 def _list(sentence, names, random):
@@ -86,6 +86,7 @@ def _value(sentence, random):
         _part(sentence, 2, number, "number", "right")
     else:
         _mention(sentence, f"3 March {year}", "date", year)
+        _part(sentence, 3, "3 March", "date", "right")
         _part(sentence, 1, year, "year", "date")
 
 

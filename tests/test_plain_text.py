@@ -42,6 +42,22 @@ MATCHES = [
     ("It sank on 9 June 1931 there.", "on $x:year", {"1931"}),
     ("It sank on 9 June 1931 there.", "on $x:date there", {"9 June 1931"}),
     ("It sank on 9 June 1931 there.", "on $x:number", set()),
+    ("It sank on June 9, 1931 there.", "on $x , 1931", {"June 9"}),
+    ("We met Olav II of Sund and Ida of Pell.", "$x", {"Olav II of Sund", "Ida of Pell"}),
+    ("We met Olav II of Sund there.", "met $x of", {"Olav II"}),
+    ("We met the Governor of Sund there.", "governor of $x", {"Sund"}),
+    ("We met King Olav there.", "king $x", {"Olav"}),
+    ("We met King Olav there.", "met $x", {"King Olav"}),
+    ("We saw Pell County and the Danish Navy.", '"$x county" OR "$x navy"', {"Pell", "Danish"}),
+    ("We saw the Korva-Pell line.", "the $x - Pell", {"Korva"}),
+    ("We use the Roos effect and X-ray film.", "$x", {"Roos effect", "X-ray"}),
+    ("They speak the Sundic language.", "$x language", {"Sundic"}),
+    ("We grow Korva sundica here.", "$x", {"Korva sundica"}),
+    ("Then the Lumex 9 rocket met KX 40.", "$x", {"Lumex 9", "KX 40"}),
+    ("They beat Korva 3-1 there.", "beat $x", {"Korva"}),
+    ("We sued the Roads and Rivers Board.", "$x", {"Roads and Rivers Board"}),
+    ("We left the Miners' Union to join Lumex.com.", "$x", {"Miners' Union", "Lumex.com"}),
+    ("We met Ida Roos & Karl Berg.", "$x", {"Ida Roos", "Karl Berg"}),
 ]
 
 
@@ -57,6 +73,10 @@ def test_matches(build, text, query, expected):
         ["Dr. K. L. Roos left the U.S. Navy in St. Pell."],
         ["He left the U.S.", "Then he came to Korva."],
         ['She said "Go home."', "Nobody went."],
+        ["They sang Korva (feat. Ida Roos) and Pell feat. Karl Berg twice."],
+        ["It was a rare feat.", "Roos did it."],
+        ["Roos et al. found it, as Berg et al. (1990) did."],
+        ["It was found by Roos et al.", "Berg lost it."],
         ["It costs 3.5 crowns at example.org today."],
     ],
 )

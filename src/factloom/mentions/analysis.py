@@ -9,7 +9,9 @@ from factloom.arrays import Array, Ragged
 from factloom.kernels import filled
 from factloom.mentions import kinds
 from factloom.mentions.coordination import find_lists
+from factloom.mentions.joints import measure_joints
 from factloom.mentions.keys import assign_keys, is_value, occurrences_of
+from factloom.mentions.parts import find_parts
 from factloom.mentions.references import (
     NO_REFERENT,
     THE_SUBJECT,
@@ -18,8 +20,9 @@ from factloom.mentions.references import (
     names_table,
 )
 from factloom.mentions.rendering import render
-from factloom.mentions.spans import find_parts, find_spans
+from factloom.mentions.spans import find_spans
 from factloom.mentions.titles import looks_like_a_name
+from factloom.mentions.values import measure_values
 from factloom.sources.document import Document
 from factloom.text import lexicon as lx
 from factloom.text.characters import code_points
@@ -115,7 +118,11 @@ class Analysis:
     def _find_mentions(self) -> None:
         layout, titles = self.layout, (self._titles.offsets, self._titles.values)
         self._given = given = self._given_spans()
-        words = layout.flags, self.terms, layout.starts, layout.ends
+        tokens = layout.flags, layout.starts, layout.ends
+        value_lengths, value_kinds, steps = np.zeros((3, len(self.terms)), np.uint8)
+        measure_values.sized(self._size)(*tokens, value_lengths, value_kinds)
+        measure_joints.sized(self._size)(*tokens, value_kinds, steps)
+        words = layout.flags, self.terms, *tokens[1:], value_lengths, value_kinds, steps
         self._starts, self._ends, self._kinds, self._sources = filled(
             find_spans.sized(self._size),
             (*words, self._bounds, *titles, given.starts, given.ends, given.kinds),

@@ -34,9 +34,10 @@ _TYPE = r"(?P<type>\w+(?:-\w+)*)|\[(?P<label>[^\]]+)\]"
 _VARIABLE = rf"[$?](?P<name>[^\W\d]\w*)(?::(?:{_TYPE}))?(?P<pronouns>~)?"
 _ELEMENT = re.compile(
     rf"""(?P<variable>{_VARIABLE})|\[(?P<entity>[^\[\]]*)\]|(?P<gap>\.\.\.+|…)|(?P<star>\*)
-    |\\(?P<escaped>.)|(?P<text>(?:(?![$?][^\W\d]|\.\.\.)[^\s\\\[*…(){_QUOTES}])+|[()])""",
+    |(?P<text>(?:\\.|(?![$?][^\W\d]|\.\.\.)[^\s\\\[*…(){_QUOTES}])+|[()])""",
     re.VERBOSE,
 )
+_ESCAPE = re.compile(r"\\(.)")
 _OPERATOR = re.compile(r"(AND|OR|NOT|ABOUT|WITH)(?![\w'])")
 _RELATION = re.compile(r"@([\w-]+)\s*\(")
 _SPACE = re.compile(r"\s*")
@@ -234,4 +235,4 @@ class _Parser:
             return [Entity(" ".join(found["entity"].split()))]
         if found["gap"] or found["star"]:
             return [Gap() if found["gap"] else Wildcard()]
-        return [Word(term) for term in terms_of(found["escaped"] or found["text"]) if term]
+        return [Word(term) for term in terms_of(_ESCAPE.sub(r"\1", found["text"])) if term]

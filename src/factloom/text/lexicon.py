@@ -57,6 +57,24 @@ LEADING_DIGIT = 1 << 43  # as in the 40m of £40m
 MINUS = 1 << 44
 BEFORE_TIME = 1 << 45
 SUFFIX = 1 << 46  # a short word that makes an adjective of a name, as in Oslo-based
+RANK = 1 << 47  # stands before a person's name, and is often written as part of it
+KIND = 1 << 48  # a noun that closes a name even in lower case, as in the Venn effect
+OWNER = 1 << 49  # its possessive is inside a name, as in Women's Cup
+OWNED = 1 << 50  # closes a name that opens with a possessive
+DATED = 1 << 51  # a name that ends so far in this goes on with a year
+NUMERAL = 1 << 52
+APOSTROPHE = 1 << 53
+TIME_OF_DAY = 1 << 54
+AMBIGUOUS_ABBREVIATION = 1 << 55  # also a word, or often the last of its sentence
+PLACE = 1 << 56  # closes a name, and what stands before it is a name too
+REGION = 1 << 57  # opens a name, and what follows it is a name too
+AMPERSAND = 1 << 58
+DOMAIN = 1 << 59  # closes the name of a web site
+
+# Shapes of a word's ending.
+ENDS_IN_S = 1 << 60
+DEMONYM = 1 << 61  # capitalised, and ends as Danish, Chinese and Indian do
+LATIN = 1 << 62  # in lower case, and ends as the second word of a species' name does
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
@@ -85,21 +103,45 @@ _MEMBERS = {
     ABBREVIATION: """adm apr approx assn aug ave brig bros ca capt cf cmdr co col corp dec dept dr
         ed eds feb fig fr ft gen gov hon inc jan jr jul jun lt ltd maj messrs mr mrs ms mt nos nov
         oct op pp pres prof rep rev sen sep sept sgt sr st ste v vol vs""",
-    PARTICLE: """& al au bin da das de degli dei del della den der des di do dos du el es ibn la las
-        le les los sur ten ter upon van von y zu""",
+    PARTICLE: """& aan af al am au bei ben bin da das de degli dei del della den der des di do dos
+        du el es ibn im la las le les los op sur ten ter upon van von y zu à""",
     HEAD: """academy act administration agency archbishop archdiocese army assembly association bank
         battle bay bishop board bureau cathedral center centre chamber church city college
         commission committee commonwealth conference congress council count countess county court
         department diocese district duchess duchy duke earl empire faculty federation foundation
-        fund gulf hall history house institute institution island islands isle journal kingdom
-        league library marquess medal ministry museum office order organisation organization
-        parliament party prince princess principality prize province republic school sea society
-        state states strait treaty union university war""",
-    ROLE: """admiral ambassador ceo chairman chairwoman chancellor colonel commander commissioner
-        congressman congresswoman corporal dame director dr executive governor lieutenant mayor
-        minister mr mrs ms officer premier president prof professor rabbi representative reverend
-        secretary sen senator sergeant sir spokesman spokeswoman""",
-    NUMBERED: "channel division flight formula highway interstate line model route series type",
+        fund government gulf hall history hotel house institute institution island islands isle
+        journal kingdom league library marquess medal ministry museum office order organisation
+        organization parliament party prince princess principality prize province railroad railway
+        republic school sea society state states strait treaty union university war""",
+    ROLE: """actor actress admiral ambassador astronaut ceo chairman chairwoman chancellor colonel
+        commander commissioner congressman congresswoman corporal detective director dr executive
+        governor lieutenant mayor minister mr mrs ms officer premier president producer prof
+        professor rabbi representative reverend secretary sen senator senators sergeant sheriff sir
+        spokesman spokeswoman""",
+    RANK: """abbot archbishop archduke baron baroness bishop brigadier caliph capt captain cardinal
+        col commodore count countess dame doctor duchess duke emir emperor empress father gen
+        general generals judge king lady lord lt maharaja maj major marshal pharaoh pope prince
+        princess queen saint sheikh sultan tsar viceroy""",
+    KIND: """algorithm alphabet amendment architecture calendar class conjecture constant crater
+        crisis cuisine culture cycle dialect disease doctrine dynasty effect empire equation
+        equations era language languages law lemma literature massacre method motorway mythology
+        paradox period principle railway reaction saga scale script syndrome theorem theory
+        transform""",
+    OWNER: "children king men people queen women year",
+    OWNED: """choice club conjecture constant cup day disease equation equations eve guide hospital
+        law lemma paradox principle service services syndrome theatre theorem""",
+    PLACE: "airport bay college county district island province region river university valley",
+    REGION: "ancient central eastern greater lower northern southern upper western",
+    DEMONYM: "czech dutch french german greek irish israeli soviet swiss thai welsh",
+    AMPERSAND: "&",
+    DOMAIN: "com net org",
+    DATED: "act",
+    NUMERAL: "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi",
+    APOSTROPHE: "' ’",
+    TIME_OF_DAY: "morning afternoon evening night",
+    AMBIGUOUS_ABBREVIATION: "al esp etc feat ibid incl resp viz",
+    NUMBERED: """channel chapter division flight formula grade highway interstate level line model
+        phase radio route series top type vol""",
     EPITHET: "bold confessor conqueror elder first great second terrible third wise younger",
     COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
     FIRM_SUFFIX: "plc ltd inc",

@@ -43,11 +43,16 @@ def lay_out(tokens: Tokens, count: int, whole_starts: Array, whole_ends: Array) 
 
 
 @kernel_helper
-def _ends_sentence(before: int, mark: int, after: int, then: int) -> bool:
+def _ends_sentence(earlier: int, before: int, mark: int, after: int, then: int) -> bool:
     """Judges a full stop or the like from the flags of the tokens around it."""
     if not mark & (lx.PERIOD | lx.DOTTED):
         return not after & lx.FUNCTION or after & lx.CASE != 0
-    if mark & lx.DOTTED or before & (lx.INITIAL | lx.ABBREVIATION):
+    is_shortened = mark & lx.DOTTED or before & (lx.INITIAL | lx.ABBREVIATION)
+    if before & lx.AMBIGUOUS_ABBREVIATION and before & lx.CASE == lx.LOWER:
+        # "a rare feat. Venn left" ends, and "Tarn (feat. Venn)" and "et al. found" do not.
+        is_in_prose = earlier & (lx.WORD | lx.COMMA) and not earlier & lx.CASE
+        is_shortened = not (is_in_prose and after & lx.CASE)
+    if is_shortened:
         is_initial = after & lx.INITIAL and then & lx.PERIOD
         return after & lx.FUNCTION != 0 and after & lx.CASE == lx.TITLE and not is_initial
     return not (before & lx.NEGATION and after & lx.NUMBER)  # No. 5
@@ -82,6 +87,7 @@ def _mark_sentences(
             whole += 1
         if whole < len(whole_ends) and whole_starts[whole] <= starts[token]:
             continue
+        earlier = int(flags_of_form[forms[max(token - 2, 0)]])
         before = int(flags_of_form[forms[max(token - 1, 0)]])
         after = int(flags_of_form[forms[following]])
         then = int(flags_of_form[forms[min(following + 1, count - 1)]])
@@ -91,7 +97,7 @@ def _mark_sentences(
             continue
         if after & lx.CLOSING and not after & lx.OPENING:
             continue
-        if _ends_sentence(before, mark, after, then):
+        if _ends_sentence(earlier, before, mark, after, then):
             opens[following] = True
 
 

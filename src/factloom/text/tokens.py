@@ -16,11 +16,16 @@ from factloom.text.characters import LINE_BREAK, code_points, lines_of
 from factloom.text.interning import intern
 
 _SPACE, _SYMBOL, _APOSTROPHE, _UNSPACED, _MARK, _DIGIT, _SMALL, _CAPITAL = range(8)
+_DOUBLE = 8  # added to the class of a letter that is two without its case, as ß is
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
+_DEMONYM_ENDINGS = tuple(map(int.from_bytes, (b"ian", b"can", b"ean", b"ish", b"ese")))
+_LATIN_ENDINGS = tuple(
+    map(int.from_bytes, b"ata ica osa ina ana lia ora cum tum cus tus nus lus rus lis ris".split())
+)
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
@@ -95,11 +100,12 @@ def _character_class(character: str) -> int:
         return _SPACE
     if category == "Nd":
         return _DIGIT
+    double = _DOUBLE * (len(_folded(character)) > 1)
     if category in ("Lu", "Lt"):
-        return _CAPITAL
+        return _CAPITAL + double
     if category[0] in "LN":
         unspaced = unicodedata.name(character, "").startswith(_UNSPACED_SCRIPTS)
-        return _UNSPACED if unspaced else _SMALL
+        return _UNSPACED if unspaced else _SMALL + double
     return _SYMBOL
 
 
@@ -135,11 +141,11 @@ def _joins_word(characters: Array, classes: Array, start: int, at: int) -> bool:
         while digits < 4 and classes[characters[at + 1 + digits]] == _DIGIT:
             digits += 1
         return digits < 4
-    if character != _PERIOD or before < _SMALL:
+    if character != _PERIOD or not _SMALL <= before < _DOUBLE:
         return False
     if at - start > 1:
         return characters[at - 2] == _PERIOD
-    return after >= _SMALL and classes[characters[at + 2]] < _MARK
+    return _SMALL <= after < _DOUBLE and classes[characters[at + 2]] < _MARK
 
 
 @kernel_helper
@@ -187,6 +193,14 @@ def _scan(
     return count
 
 
+@kernel_helper
+def _last_three(characters: Array, end: int) -> int:
+    ending = 0
+    for at in range(end - 3, end):
+        ending = ending << 8 | min(int(characters[at]), 255)
+    return ending
+
+
 @kernel
 def _add_shapes(
     characters: Array, classes: Array, starts: Array, ends: Array, flags: Array
@@ -195,7 +209,7 @@ def _add_shapes(
         start, end = int(starts[form]), int(ends[form])
         capitals = smalls = digits = value = 0
         for at in range(start, end):
-            kind = classes[characters[at]]
+            kind = classes[characters[at]] % _DOUBLE
             if kind == _DIGIT:
                 digits += 1
                 value = min(value * 10 + int(characters[at]) - 48, 10_000)
@@ -203,7 +217,7 @@ def _add_shapes(
                 capitals += 1
             elif kind in (_SMALL, _UNSPACED):
                 smalls += 1
-        first, length = classes[characters[start]], end - start
+        first, length = classes[characters[start]] % _DOUBLE, end - start
         if first == _APOSTROPHE or capitals + smalls + digits == 0:
             continue
         shape = lx.WORD | (lx.LEADING_DIGIT if first == _DIGIT else 0)
@@ -218,4 +232,10 @@ def _add_shapes(
         is_ordinal = first == _DIGIT and smalls == 2 and characters[end - 1] in (100, 104, 116)
         if 1 <= value <= 31 and digits <= 2 and (length == digits or is_ordinal):
             shape |= lx.DAY
+        if characters[end - 1] == _LOWER_S:
+            shape |= lx.ENDS_IN_S
+        if length > 5 and first == _CAPITAL and _last_three(characters, end) in _DEMONYM_ENDINGS:
+            shape |= lx.DEMONYM
+        elif length > 6 and not capitals and _last_three(characters, end) in _LATIN_ENDINGS:
+            shape |= lx.LATIN
         flags[form] |= shape | (lx.DOTTED if characters[end - 1] == _PERIOD else 0)
