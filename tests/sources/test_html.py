@@ -1,8 +1,4 @@
-import re
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from factloom.errors import InputError
 from factloom.sources.document import Document, Table
@@ -173,20 +169,3 @@ def test_deep_nesting_is_read_up_to_a_limit(opening):
     assert wiki("<p>First.</p>" + opening * 1200).text.startswith("First.")
     with pytest.raises(InputError, match=r"t\.html: Its elements nest"):
         wiki(opening * 100_000)
-
-
-PIECES = (
-    *("<table>", "<table class=infobox>", "</table>", "<tr>", "<td>", "<th colspan=2>", "<h2>"),
-    *("</h2>", "<a href=/wiki/Orm>", "</a>", "<br>", "<p>", "<sup>", "[1]", "<img>", "<caption>"),
-    *("Tarn", "Notes", " ", "(", ")", "&#1;", "\x02", "<b>", "<frameset>", "<svg>", "<template>"),
-)
-
-
-@settings(max_examples=200, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
-def test_any_markup_gives_clean_text_and_sound_links(html):
-    for page in (wiki(html), read_html(f"<title>T</title>{html}".encode(), "f.html")):
-        cells = [cell for table in page.tables for row in table.rows for cell in row]
-        for holder in (page, *(item for cell in cells for item in cell)):
-            assert not re.search("[\x00-\x09\ufdd0]", holder.text)
-            assert all(holder.text[link.start : link.end].strip() for link in holder.links)

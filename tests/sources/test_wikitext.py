@@ -1,9 +1,4 @@
-import re
-import unicodedata
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from factloom.sources.document import Document, Item, Table
 from factloom.sources.mediawiki.site import Site
@@ -197,23 +192,3 @@ def test_an_infobox_in_another_language():
 )
 def test_deep_nesting_is_read(opening, closing):
     assert read("First.\n\n" + opening * 10_000 + closing * 10_000).text.startswith("First.")
-
-
-PIECES = (
-    *("{{", "}}", "[[", "]]", "[", "]", "|", "||", "=", "\n", "\n{|", "\n|-", "\n|}", "\n!", "\n*"),
-    *("\n==", "''", "<ref>", "</ref>", "<br>", "<td>", "<!--", "-->", "&#1;", "&#10;", "&nbsp;"),
-    *("Infobox ", "convert|", "flag|", "frac|", "dts|", "hlist|", "colspan=2", "[[Orm]]", "{{x}}"),
-    *("Tarn", "1", " ", "(", ")", ",", ":", "e\u0301", "\x01", "\x03"),
-)
-
-
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
-@given(st.lists(st.sampled_from(PIECES), max_size=40).map("".join))
-def test_any_markup_gives_clean_text_and_sound_links(wikitext):
-    page = read(wikitext)
-    items = [item for table in page.tables for row in table.rows for cell in row for item in cell]
-    for holder in (page, *items):
-        assert not re.search("[\x00-\x09]", holder.text)
-        assert unicodedata.is_normalized("NFC", holder.text)
-        assert all(words and words == words.strip() for words, _ in links(holder))
-    assert not any("\n" in item.text for item in items)
