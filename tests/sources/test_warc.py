@@ -55,6 +55,16 @@ def test_extracted_text():
     assert (page.text, page.url, page.lines_are_blocks) == ("Past\nIt sank. Twice.", URL, True)
 
 
+def test_the_menus_around_extracted_text_are_left_out_and_counted():
+    menu, prose = [f"Item {n}" for n in range(9)], "The ferry sails twice a day."
+    content = ["Ferry", prose, *menu, prose]
+    lines = [content[0], *menu, *content[1:], *menu]
+    note, page = read(record("conversion", "\n".join(lines).encode(), "text/plain"))
+    assert page.text.splitlines() == content and "menus" in note.reason
+    [page] = read(record("conversion", "\n".join(menu).encode(), "text/plain"))
+    assert page.text.splitlines() == menu
+
+
 def test_what_is_no_page_is_skipped_with_a_reason(monkeypatch):
     monkeypatch.setattr(warc, "MAX_PAGE_BYTES", 1000)
     monkeypatch.setattr(warc, "BATCH_BYTES", 100)

@@ -26,7 +26,7 @@ _TEXT_SHARE = {
 }
 _REMEDY_IF_NOT_READ = {
     Format.MEDIA: "an image, sound or video holds no text to read. Give a transcript of it.",
-    Format.ARCHIVE: "archives are not opened. Unpack it and give the folder.",
+    Format.OTHER_ARCHIVE: "only zip and tar archives are opened. Unpack it and give the folder.",
     Format.UNKNOWN: "its format is not one that can be read. Convert it to one of: "
     + ", ".join(kind.value for kind in list(Format)[: list(Format).index(Format.MEDIA)])
     + ". If it is plain text, name it .txt.",
@@ -53,6 +53,11 @@ def is_path(text: str, is_alone: bool = False) -> bool:
         # Nobody indexes a single word, but one may turn up among many texts.
         return is_alone or bool(suffix_of(text)) or "/" in text or "\\" in text
     return re.match(r"(?:(?:~|\.{0,2})/|[A-Za-z]:\\)\S.*[^.!?]$", text) is not None
+
+
+def is_hidden(name: str) -> bool:
+    """Office leaves a `~$` lock file beside each open document."""
+    return name.startswith((".", "~$"))
 
 
 def files_at(given: str | os.PathLike[str]) -> Iterator[InputFile | Skipped]:
@@ -110,8 +115,7 @@ def _visit_children(folder: Path, seen: set[Path]) -> Iterator[InputFile | Skipp
     if not children:
         yield Skipped("empty folder", without_surrogates(str(folder)))
     for child in children:
-        # Office leaves a `~$` lock file beside each open document.
-        if child.name.startswith((".", "~$")):
+        if is_hidden(child.name):
             yield Skipped("hidden file", without_surrogates(str(child)))
         else:
             yield from _visit(child, seen, is_named=False)

@@ -22,9 +22,10 @@ class Format(Enum):
     WORKBOOK = "workbook"
     MEDIAWIKI = "MediaWiki XML"
     WARC = "WARC or WET"
+    ARCHIVE = "zip or tar"
     # Known, but not read.
     MEDIA = "image, sound or video"
-    ARCHIVE = "archive"
+    OTHER_ARCHIVE = "7z or rar archive"
     UNKNOWN = "unknown format"
 
 
@@ -41,7 +42,8 @@ _SUFFIXES = {
     Format.WORKBOOK: "xlsx xlsm xlsb xls ods",
     Format.WARC: "warc wet",
     Format.MEDIA: "png jpg jpeg gif svg webp ico bmp tif tiff heic avif mp3 mp4 ogg wav mov webm",
-    Format.ARCHIVE: "zip tar tgz 7z rar",
+    Format.ARCHIVE: "zip tar tgz tbz tbz2 txz tzst",
+    Format.OTHER_ARCHIVE: "7z rar",
 }
 _BY_SUFFIX = {f".{name}": kind for kind, names in _SUFFIXES.items() for name in names.split()}
 _BY_MEDIA_TYPE = {
@@ -79,7 +81,9 @@ def format_by_content(file: OpenFile, name: str) -> Format:
         if file.head.startswith(signature):
             return kind
     if file.head.startswith(b"PK\x03\x04"):
-        return _zip_format(file)
+        return _zip_format(file, name)
+    if is_tar(file.head):
+        return Format.ARCHIVE
     opening = sample_text(file.head)
     if not opening:
         return Format.UNKNOWN
@@ -90,10 +94,15 @@ def format_by_content(file: OpenFile, name: str) -> Format:
     return Format.UNKNOWN if suffix_of(name) or opening.startswith("<?xml") else Format.TEXT
 
 
-def _zip_format(file: OpenFile) -> Format:
+def is_tar(head: bytes) -> bool:
+    return head[257:265] in (b"ustar\x0000", b"ustar  \0")
+
+
+def _zip_format(file: OpenFile, name: str) -> Format:
     try:
         members = zipfile.ZipFile(seekable(file)).namelist()
     except zipfile.BadZipFile:
         return Format.UNKNOWN
     kinds = (kind for member, kind in _BY_ZIP_MEMBER.items() if member in members)
-    return next(kinds, Format.UNKNOWN)
+    # Slides, e-books and programs are zip files too, and their insides are not documents.
+    return next(kinds, Format.UNKNOWN if suffix_of(name) else Format.ARCHIVE)

@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from itertools import count, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
+from factloom.sources.debris import without_debris
 from factloom.sources.document import Batch, Document, FieldNames, Skipped
 from factloom.sources.files import InputFile, files_at, is_path, is_url
+from factloom.sources.formats import Format
 from factloom.sources.objects import frame_records, is_frame, read_object, text_size
 from factloom.sources.pieces import grouped
 from factloom.sources.readers import collection_batches, is_one_document, read_documents
@@ -19,10 +22,10 @@ _Source = InputFile | Document | Skipped
 
 
 class Inputs:
-    """Files, folders, URLs and Python objects.
+    """Files, folders, archives, URLs and Python objects.
 
     Bad input is never raised: it comes out of a batch as a `Skipped` that has an error.
-    Batches of downloaded files can be read only until the `with` block ends.
+    Batches of downloaded and unpacked files can be read only until the `with` block ends.
     """
 
     def __init__(
@@ -35,15 +38,15 @@ class Inputs:
         self._inputs: Any = [inputs] if is_single or is_frame(inputs) else inputs
         self._fields = fields
         self._on_download = on_download
-        self._download_folder: TemporaryDirectory[str] | None = None
-        self._download_numbers = count()
+        self._scratch: TemporaryDirectory[str] | None = None
+        self._scratch_numbers = count()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._download_folder:
-            self._download_folder.cleanup()
+        if self._scratch:
+            self._scratch.cleanup()
 
     @property
     def stored_bytes(self) -> int | None:
@@ -56,6 +59,10 @@ class Inputs:
         return None if self._listed is None else sum(map(_text_bytes, self._listed))
 
     def batches(self) -> Iterator[Batch]:
+        for batch in self._batches():
+            yield replace(batch, read=partial(without_debris, batch.read))
+
+    def _batches(self) -> Iterator[Batch]:
         sources = self._sources() if self._listed is None else self._listed
         for is_collection, run in groupby(sources, _is_collection):
             if is_collection:
@@ -75,6 +82,15 @@ class Inputs:
         return sorted(self._sources(), key=lambda s: not (isinstance(s, Skipped) and s.error))
 
     def _sources(self) -> Iterator[_Source]:
+        for source in self._given():
+            if isinstance(source, InputFile) and source.format is Format.ARCHIVE:
+                from factloom.sources.archives import files_in
+
+                yield from files_in(source.stored, self._scratch_path)
+            else:
+                yield source
+
+    def _given(self) -> Iterator[_Source]:
         is_alone = isinstance(self._inputs, Sequence) and len(self._inputs) == 1
         for number, given in enumerate(self._inputs, 1):
             if isinstance(given, str) and is_url(given):
@@ -92,9 +108,11 @@ class Inputs:
     def _download(self, url: str) -> InputFile | Skipped:
         from factloom.sources.downloads import download
 
-        self._download_folder = self._download_folder or TemporaryDirectory(prefix="factloom-")
-        path = Path(self._download_folder.name, str(next(self._download_numbers)))
-        return download(url, path, self._on_download)
+        return download(url, self._scratch_path(), self._on_download)
+
+    def _scratch_path(self) -> Path:
+        self._scratch = self._scratch or TemporaryDirectory(prefix="factloom-")
+        return Path(self._scratch.name, str(next(self._scratch_numbers)))
 
 
 def _is_collection(source: _Source) -> bool:

@@ -67,7 +67,7 @@ class Marker:
         del pieces[1::3]  # leaves text and link labels in turn
         text = "".join(pieces)
         if _OPEN in text or CLOSE in text or _LABEL in text:  # a link was nested or cut in two
-            pieces = [without_links(piece) for piece in pieces]
+            pieces = [normalize("NFC", without_links(piece)) for piece in pieces]
             text = "".join(pieces)
         links = []
         end = 0

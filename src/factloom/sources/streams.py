@@ -1,6 +1,7 @@
 """Opening a stored file as a stream of its unpacked bytes."""
 
 import io
+import math
 import os
 import re
 import sys
@@ -30,6 +31,7 @@ class StoredFile(NamedTuple):
     path: str  # where its bytes are
     name: str  # what the user knows it by: its absolute path, or the address it came from
     size: int
+    most_unpacked: float = math.inf  # for a file from an archive, its share of that one's limit
 
 
 class OpenFile(NamedTuple):
@@ -116,7 +118,8 @@ class _Unpacked(io.RawIOBase):
                 "Download or copy the file again."
             ) from error
         self._unpacked += count
-        limits.check_expansion(self._unpacked, self._file.size, self._file.name)
+        file = self._file
+        limits.check_expansion(self._unpacked, file.size, file.name, file.most_unpacked)
         return count
 
     def close(self) -> None:

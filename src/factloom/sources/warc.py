@@ -1,6 +1,5 @@
 """Reads web archives: WARC files of responses, and WET files of extracted text."""
 
-import re
 from codecs import BOM_UTF16_BE, BOM_UTF16_LE
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,6 +12,7 @@ from fastwarc.warc import ArchiveIterator, WarcRecord
 
 from factloom.errors import InputError
 from factloom.sources.document import Document, Skipped
+from factloom.sources.extracted import main_text
 from factloom.sources.html.page import decode_page, read_html
 
 BATCH_BYTES = 2 << 20
@@ -22,9 +22,7 @@ _MAX_HEADER_BYTES = 1 << 20
 _CONTENT_RECORDS = (b"response", b"resource", b"conversion")
 _HTML_TYPES = ("text/html", "application/xhtml+xml")
 _SNIFFED_BYTES = 512
-# Extracted text keeps a wiki's footnote marks, and the [edit] links after its headings.
-_WIKI_MARK = re.compile(r"\[(?<=\S\[)(?:\d{1,3}\]|[^\[\]\n]{1,40}\]$)", re.MULTILINE)
-_Record = tuple[int, bytes] | Skipped  # a raw record comes with its position in the file
+_Record = tuple[int, bytes, bytes] | Skipped  # its position in the file, its type and its bytes
 
 
 def read_warc(
@@ -35,8 +33,8 @@ def read_warc(
     size = text_size = 0
     for record, share in _split_records(stream, file):
         batch.append(record)
-        size += len(record[1])
-        text_size += int(len(record[1]) * share)
+        size += len(record[2])
+        text_size += int(len(record[2]) * share)
         if size >= BATCH_BYTES:
             yield partial(_read_records, batch, file), text_size
             batch, size, text_size = [], 0, 0
@@ -54,14 +52,14 @@ def _split_records(stream: BinaryIO, file: str) -> Iterator[tuple[_Record, float
         stated = headers.get(b"content-length", b"")
         if not stated.isdigit() or len(stated) > 18:
             raise InputError(f"{file}: record {position} has no length. Download the file again.")
-        length, kind = int(stated), headers.get(b"warc-type")
+        length, kind = int(stated), headers.get(b"warc-type", b"")
         is_wanted = kind in _CONTENT_RECORDS and length <= MAX_PAGE_BYTES
         parts = [head]
         for block in _read_exactly(stream, length, file):
             if is_wanted:
                 parts.append(block)
         if is_wanted:
-            yield (position, b"".join(parts)), 1.0 if kind == b"conversion" else _TEXT_SHARE
+            yield (position, kind, b"".join(parts)), 1.0 if kind == b"conversion" else _TEXT_SHARE
         elif kind in _CONTENT_RECORDS or kind == b"revisit":
             reason = "revisit of a page" if kind == b"revisit" else "oversized response"
             yield Skipped(reason, f"{file}: record {position}"), 0.0
@@ -101,7 +99,7 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
         if isinstance(entry, Skipped):
             yield entry
             continue
-        position, raw = entry
+        position, kind, raw = entry
         where = f"{file}: record {position}"
         try:
             page = _decode_record(raw, file)
@@ -112,6 +110,10 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
                 yield Skipped(page, where)
             else:
                 page.position = position
+                if kind == b"conversion":
+                    page.text, had_menus = main_text(page.text)
+                    if had_menus:
+                        yield Skipped("menus above or below a page's text", where)
                 yield page
 
 
@@ -140,8 +142,6 @@ def _read_record(record: WarcRecord, file: str) -> Document | str:
     url = (record.headers.get("WARC-Target-URI") or "").strip("<>")
     if kind == "text/plain":
         text = normalize("NFC", decode_page(body, record.http_charset))
-        if not record.is_http:
-            text = _WIKI_MARK.sub("", text)
         page = Document(text, url=url, file=file, lines_are_blocks=not record.is_http)
     elif kind or body.lstrip().startswith(b"<"):
         page = read_html(body, file, url, record.http_charset)

@@ -1,0 +1,32 @@
+"""What another program left in a text when it removed the markup."""
+
+import pytest
+from reading import read
+
+
+@pytest.mark.parametrize(
+    ("source", "stored"),
+    [
+        ("Tarn () is old.", "Tarn    is old."),
+        ("Tarn ( ; ), a town.", "Tarn      , a town."),
+        ("Ada (; born 1901) left.", "Ada (  born 1901) left."),
+        ("Ada (born 1901; ) left.", "Ada (born 1901  ) left."),
+        ("It is.[citation needed] Yes.", "It is.                  Yes."),
+    ],
+)
+def test_it_is_blanked_in_place_and_counted(source, stored):
+    outcome = read([{"text": source}])
+    assert outcome.texts == [stored] and len(outcome.skipped) == 1
+
+
+def test_code_and_citations_stay():
+    texts = ["Call f() or () => 1.", "Take (1,) and (a, b).", "See [1], [ ] and [sic]. (; ok"]
+    outcome = read([{"text": text} for text in texts])
+    assert outcome.texts == texts and not outcome.skipped
+
+
+def test_patterns_match_across_it_at_the_sources_offsets(build):
+    source = "Tarn () is old. Then Ada Venn (; born 1901) left."
+    [row] = build([{"text": source}]).query("$x ( born $y )")
+    spans = row.evidence[0].to_dict()["spans"]
+    assert [source[slice(*spans[name])] for name in "xy"] == ["Ada Venn", "1901"]
