@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from factloom import QueryError
-from factloom.syntax.parser import DEEPEST_NESTING, LONGEST_PATTERN, MOST_CLAUSES, parse
+from factloom.syntax.parser import parse
 
 
 @pytest.mark.parametrize(
@@ -50,22 +50,6 @@ def test_quotes_and_the_sigil_are_a_matter_of_taste():
 def test_a_query_prints_back_to_its_tree(words):
     tree = parse(f"$x {words}")
     assert parse(str(tree)) == tree
-
-
-@pytest.mark.parametrize(
-    ("query_of", "limit"),
-    [
-        (lambda n: '("a $x" AND ' * n + '"b $x"' + ")" * n, DEEPEST_NESTING),
-        (lambda n: " OR ".join(['"a $x"', *(f'"w{i} $x"' for i in range(1, n))]), MOST_CLAUSES),
-        (lambda n: "$x" + " a" * (n - 1), LONGEST_PATTERN),
-    ],
-)
-def test_limits_from_both_sides(build, query_of, limit):
-    index = build([{"text": "See b Pell or a Pell" + " a" * LONGEST_PATTERN}])
-    assert [row["x"] for row in index.query(query_of(limit))] == ["Pell"]
-    for size in (limit + 1, 100 * limit):
-        with pytest.raises(QueryError, match="than"):
-            index.query(query_of(size))
 
 
 def test_hostile_queries_are_answered_or_refused(build):

@@ -1,8 +1,13 @@
 import pytest
 
 from factloom.errors import InputError
+from factloom.sources import tables
 from factloom.sources.document import Item, Table
-from factloom.sources.tables import RawCell, make_table, read_span
+from factloom.sources.tables import CellBudget, RawCell, read_span
+
+
+def make_table(name, rows):
+    return tables.make_table(name, rows, CellBudget())
 
 
 def cell(text: str, **options) -> RawCell:
@@ -72,6 +77,12 @@ def test_layout_is_no_table(rows):
 def test_a_span_bomb_is_refused():
     with pytest.raises(InputError, match=r"'Big'.*1,000,000 cells"):
         make_table("Big", [[cell("a", rowspan=10**9, colspan=10**9)] * 50] * 50)
+
+
+def test_each_copy_of_a_long_cell_counts_as_several():
+    rows = [[cell("a" * 10**6, rowspan=200), cell("b")], *[row("c")] * 199]
+    with pytest.raises(InputError, match="1,000,000 cells"):
+        make_table("", rows)
 
 
 @pytest.mark.parametrize(("written", "span"), [("2", 2), (" 3;", 3), ("0", 1), ("x", 1), (None, 1)])

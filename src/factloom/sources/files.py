@@ -80,6 +80,8 @@ def identify(
     kind = format_by_name(name, media_type)
     if kind is None:
         with open_stored(file) as opened:
+            if not opened.head:
+                return Skipped("no text", file.name)
             kind = format_by_content(opened, name)
     if kind in _REMEDY_IF_NOT_READ:
         error = f"{file.name}: {_REMEDY_IF_NOT_READ[kind]}" if is_named else ""

@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
-from factloom.sources.debris import without_debris
 from factloom.sources.document import Batch, Document, FieldNames, Skipped
 from factloom.sources.files import InputFile, files_at, is_path, is_url
+from factloom.sources.finishing import finished
 from factloom.sources.formats import Format
 from factloom.sources.objects import frame_records, is_frame, read_object, text_size
 from factloom.sources.pieces import grouped
@@ -60,7 +60,7 @@ class Inputs:
 
     def batches(self) -> Iterator[Batch]:
         for batch in self._batches():
-            yield replace(batch, read=partial(without_debris, batch.read))
+            yield replace(batch, read=partial(finished, batch.read))
 
     def _batches(self) -> Iterator[Batch]:
         sources = self._sources() if self._listed is None else self._listed

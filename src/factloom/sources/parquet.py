@@ -36,7 +36,11 @@ def _record_batches(file: OpenFile, fields: FieldNames) -> Iterator[pyarrow.Reco
             raise InputError(f"{name}: {missing_text_field(columns, fields)}")
         groups = map(table.metadata.row_group, range(table.num_row_groups))
         check_expansion(sum(group.total_byte_size for group in groups), file.stored.size, name)
-        yield from table.iter_batches(_ROWS_AT_ONCE, use_threads=False)
+        unpacked = 0  # the stated size counts a repeated value once
+        for batch in table.iter_batches(_ROWS_AT_ONCE, use_threads=False):
+            unpacked += batch.nbytes
+            check_expansion(unpacked, file.stored.size, name)
+            yield batch
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(
             f"{name}: it is cut short, damaged, encrypted or not Parquet "

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from factloom.errors import InputError
 from factloom.sources.document import Item, Table
 
-MAX_CELLS = 1_000_000  # in one table, after its spans are copied out
+MAX_CELLS = 1_000_000  # in the tables of one document, after their spans are copied out
+_CELL_CHARACTERS = 100  # each copy of a longer cell counts as several
 _MAX_COLSPAN = 1000  # browsers clamp here too
 _MAX_NAME_WORDS = 12
 _ROWS_SAMPLED = 40
@@ -32,14 +33,30 @@ _EMPTY = RawCell(())
 _Row = Sequence[RawCell]
 
 
-def make_table(name: str, rows: Sequence[_Row], has_header: bool = True) -> Table | None:
+class CellBudget:
+    """Counts one document's cells, since a few bytes of spans can ask for a million."""
+
+    def __init__(self) -> None:
+        self._left = MAX_CELLS
+
+    def spend(self, cells: int, table: str) -> None:
+        self._left -= cells
+        if self._left < 0:
+            raise InputError(
+                f"With the table {table[:60]!r}, its tables span more than {MAX_CELLS:,} cells. "
+                "Mend their rowspan and colspan values, or split the document."
+            )
+
+
+def make_table(
+    name: str, rows: Sequence[_Row], budget: CellBudget, has_header: bool = True
+) -> Table | None:
     """The table that these cells spell, or None if they only lay out a page.
 
     Unless `has_header` is false, the first row is the header when no row is marked as one.
-    Raises InputError if it has more than MAX_CELLS cells.
     """
     grid: list[_Row] = [
-        row for row in _copy_out_spans(name, rows) if any(cell.items for cell in row)
+        row for row in _copy_out_spans(name, rows, budget) if any(cell.items for cell in row)
     ]
     has_title = bool(grid) and _is_banner(grid[0]) and grid[0][0].is_header
     if grid and _is_banner(grid[0]):
@@ -76,7 +93,7 @@ def read_span(attribute: str | None) -> int:
     return max(1, int(digits[1])) if digits else 1
 
 
-def _copy_out_spans(name: str, rows: Sequence[_Row]) -> list[list[RawCell]]:
+def _copy_out_spans(name: str, rows: Sequence[_Row], budget: CellBudget) -> list[list[RawCell]]:
     grid: list[list[RawCell]] = []
     hanging: dict[int, tuple[RawCell, int]] = {}  # by column: a cell from above, and its last row
     width = 0
@@ -91,21 +108,15 @@ def _copy_out_spans(name: str, rows: Sequence[_Row]) -> list[list[RawCell]]:
             if cell.rowspan > 1:
                 last = number + cell.rowspan - 1
                 hanging.update(dict.fromkeys(range(start, len(line)), (cell, last)))
+            if (copies := (len(line) - start) * min(cell.rowspan, len(rows) - number)) > 1:
+                budget.spend(copies * (len(_text(cell)) // _CELL_CHARACTERS), name)
             if len(line) > width:
+                budget.spend((len(line) - width) * len(rows), name)
                 width = len(line)
-                _check_size(name, width * len(rows))
         if above:
             line += [above.get(column, _EMPTY) for column in range(len(line), max(above) + 1)]
         grid.append(line if row else [])
     return grid
-
-
-def _check_size(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(
-            f"The table {name!r} spans more than {MAX_CELLS:,} cells. "
-            "Mend its rowspan and colspan values, or split it."
-        )
 
 
 def _is_banner(row: _Row) -> bool:

@@ -14,9 +14,10 @@ from factloom.errors import InputError
 from factloom.sources.document import Document, Skipped
 from factloom.sources.extracted import main_text
 from factloom.sources.html.page import decode_page, read_html
+from factloom.sources.limits import MAX_DOCUMENT_BYTES
 
 BATCH_BYTES = 2 << 20
-MAX_PAGE_BYTES = 64 << 20  # of one record, both as stored and as decompressed
+MAX_PAGE_BYTES = MAX_DOCUMENT_BYTES  # of one record, both as stored and as decompressed
 _TEXT_SHARE = 0.2  # of a page's HTML, roughly, that ends up as text
 _MAX_HEADER_BYTES = 1 << 20
 _CONTENT_RECORDS = (b"response", b"resource", b"conversion")

@@ -12,7 +12,7 @@ from lxml.etree import XMLSyntaxError
 from factloom.errors import InputError
 from factloom.sources.document import Document, Item, Table
 from factloom.sources.office import check_package
-from factloom.sources.tables import RawCell, make_table, read_span
+from factloom.sources.tables import CellBudget, RawCell, make_table, read_span
 
 _PARAGRAPH, _TABLE, _ROW, _CELL, _TEXT = map(qn, ("w:p", "w:tbl", "w:tr", "w:tc", "w:t"))
 _CHARACTERS = {qn("w:tab"): " ", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
@@ -36,8 +36,9 @@ def read_docx(stream: IO[bytes], file: str) -> Document:
     lines: list[str] = []
     tables: list[Table] = []
     title = heading = ""
+    budget = CellBudget()
     for block in _find(package.element.body, _PARAGRAPH, _TABLE):
-        if block.tag == _TABLE and (table := _table(block, heading, file)):
+        if block.tag == _TABLE and (table := _table(block, heading, budget, file)):
             tables.append(table)
             continue
         block_lines = _lines(block)
@@ -80,7 +81,7 @@ def _setting(element: Any, group: str, name: str) -> str | None:
     return None if setting is None else setting.get(qn("w:val"), "")
 
 
-def _table(element: Any, name: str, file: str) -> Table | None:
+def _table(element: Any, name: str, budget: CellBudget, file: str) -> Table | None:
     rows: list[list[RawCell]] = []
     above: dict[int, RawCell] = {}  # by grid column
     for row in _find(element, _ROW):
@@ -97,6 +98,6 @@ def _table(element: Any, name: str, file: str) -> Table | None:
             column += cells[-1].colspan
         rows.append(cells)
     try:
-        return make_table(name, rows)
+        return make_table(name, rows, budget)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from factloom.sources.document import Item, Table
 from factloom.sources.marked import Marker
-from factloom.sources.tables import RawCell, make_infobox, make_table, read_span
+from factloom.sources.tables import CellBudget, RawCell, make_infobox, make_table, read_span
 
 _INFOBOX_CLASS = re.compile(r"infobox|taxobox|vcard|biota")
 _BULLET = re.compile(r"[-–\s]*")
@@ -15,7 +15,11 @@ _MAX_LABEL_LENGTH = 60
 
 
 def read_table(
-    node: LexborNode, heading: str, marked_text: Callable[[LexborNode], str], marker: Marker
+    node: LexborNode,
+    heading: str,
+    marked_text: Callable[[LexborNode], str],
+    marker: Marker,
+    budget: CellBudget,
 ) -> list[Table] | None:
     """No table or one; or None if the element only lays out text, which is then prose."""
     attributes = node.attributes
@@ -38,7 +42,7 @@ def read_table(
         name = "infobox" if is_named_infobox else heading or "infobox"
         return list(filter(None, [make_infobox(name, _fields(rows))]))
     captions = [marker.plain(marked_text(caption)) for caption in _children(node, "caption")]
-    if table := make_table(" ".join(captions) or heading, rows):
+    if table := make_table(" ".join(captions) or heading, rows, budget):
         return [table]
     # Reading inner tables again, as prose, would double the work at each level of nesting.
     return [] if _nests(node) else None

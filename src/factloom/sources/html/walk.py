@@ -8,6 +8,7 @@ from selectolax.lexbor import LexborNode
 from factloom.sources.document import Table
 from factloom.sources.html.table import read_table
 from factloom.sources.marked import CLOSE, HOLE, Marker, without_reserved
+from factloom.sources.tables import CellBudget
 from factloom.sources.wiki import Outline, formula_text
 
 Attributes = Mapping[str, str | None]
@@ -51,6 +52,7 @@ class Walker:
         self._is_clutter = is_clutter
         self._link_target = link_target
         self._table_depth = 0
+        self._budget = CellBudget()
 
     def marked_text(self, root: LexborNode) -> str:
         """The text under `root`, one block a line. Data tables go to `tables` instead."""
@@ -124,7 +126,7 @@ class Walker:
         if self._table_depth and node.css_first("th") is None:
             return False  # it only arranges the values of the cell that holds it
         self._table_depth += 1
-        found = read_table(node, self.outline.heading, self.marked_text, self.marker)
+        found = read_table(node, self.outline.heading, self.marked_text, self.marker, self._budget)
         self._table_depth -= 1
         self.tables += found or ()
         return found is not None

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from factloom.sources.document import Table
 from factloom.sources.marked import Marker
 from factloom.sources.mediawiki.inline import one_block_a_line
-from factloom.sources.tables import RawCell, make_infobox, make_table, read_span
+from factloom.sources.tables import CellBudget, RawCell, make_infobox, make_table, read_span
 from factloom.sources.wiki import Outline
 
 _LINE_START = re.compile(
@@ -50,6 +50,7 @@ class _Page:
         self.tables: list[Table] = []
         self._marker = marker
         self._outline = Outline()
+        self._budget = CellBudget()
         self._open: list[_OpenTable] = []
 
     def add(self, symbol: str, content: str) -> None:
@@ -124,7 +125,7 @@ class _Page:
         has_header = not closed.is_headless or any(cell.is_header for cell in closed.rows[0])
         table = _as_infobox(closed.rows) if closed.is_beside_lead else None
         if not table and not closed.is_layout:
-            table = make_table(closed.name, closed.rows, has_header)
+            table = make_table(closed.name, closed.rows, self._budget, has_header)
         if table:
             self.tables.append(table)
         else:

@@ -13,7 +13,7 @@ from factloom.sources.mediawiki.wikitext import read_wikitext, redirect_target
 from factloom.sources.wiki import normal_title
 
 BATCH_BYTES = 2 << 20
-MAX_PAGE_BYTES = 256 << 20
+MAX_PAGE_BYTES = 256_000_000
 _TEXT_SHARE = 0.4  # of a dump's bytes, roughly, that end up as text
 # XML escapes "<" in text, so these can only be tags.
 _PAGE, _PAGE_END, _DUMP_END = b"<page>", b"</page>", b"</mediawiki>"
@@ -50,7 +50,7 @@ def read_dump(
 def _check_page_size(size: int, file: str) -> None:
     if size > MAX_PAGE_BYTES:
         raise InputError(
-            f"{file} has a page of more than {MAX_PAGE_BYTES >> 20} MB. "
+            f"{file} has a page of more than {MAX_PAGE_BYTES // 10**6} MB. "
             "Use a dump of current revisions (pages-articles), not one with full history."
         )
 
@@ -78,11 +78,13 @@ def _read_pages(xml: bytes, site: Site, file: str, first: int) -> Iterator[Docum
     for position, page in enumerate(_parse(b"<pages>%b</pages>" % xml, file).iter("page"), first):
         title = page.findtext("title", "").strip()
         where = f"{file}: {title or f'page {position}'}"
+        losses: set[str] = set()
         try:
-            document = _read_page(page, title, site)
+            document = _read_page(page, title, site, losses)
         except InputError as error:
             yield Skipped("oversized table", where, f"{where}: {error}")
             continue
+        yield from (Skipped(loss, where) for loss in losses)
         if isinstance(document, str):
             yield Skipped(document, where)
         else:
@@ -91,7 +93,7 @@ def _read_pages(xml: bytes, site: Site, file: str, first: int) -> Iterator[Docum
             yield document
 
 
-def _read_page(page: etree._Element, title: str, site: Site) -> Document | str:
+def _read_page(page: etree._Element, title: str, site: Site, losses: set[str]) -> Document | str:
     """The page's latest revision, or the reason for skipping it."""
     namespace = page.findtext("ns") or str(site.namespace_of(title))  # old dumps have no <ns>
     if namespace.strip() != str(ARTICLE):
@@ -107,4 +109,4 @@ def _read_page(page: etree._Element, title: str, site: Site) -> Document | str:
         if site.namespace_of(target) != ARTICLE:
             return "not an article"
         return Document("", title, redirect=normal_title(target), is_wiki_page=True)
-    return read_wikitext(wikitext, title, site) if wikitext.strip() else "empty page"
+    return read_wikitext(wikitext, title, site, losses) if wikitext.strip() else "empty page"

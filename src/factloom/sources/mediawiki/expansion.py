@@ -26,7 +26,9 @@ class Infobox(NamedTuple):
     is_in_lead: bool
 
 
-def expand_templates(text: str, title: str, marker: Marker) -> tuple[str, list[Infobox]]:
+def expand_templates(
+    text: str, title: str, marker: Marker, losses: set[str]
+) -> tuple[str, list[Infobox]]:
     first, *tokens = _BRACES.split(_PARAMETER.sub("", text.replace("{{!}}", PIPE)))
     infoboxes: list[Infobox] = []
     outer: list[list[str]] = []  # the pieces so far of the page and of each open template
@@ -49,6 +51,8 @@ def expand_templates(text: str, title: str, marker: Marker) -> tuple[str, list[I
                 else:
                     before = "".join(piece[-2:] for piece in pieces[-2:])
                     pieces.append(_render(name, rest, before, title, marker))
+            else:
+                losses.add(f"templates nested over {_MAX_DEPTH} deep in a page")
         pieces.append(following)
         is_in_lead = is_in_lead and "\n==" not in following
     return "".join(piece for level in [*outer, pieces] for piece in level), infoboxes

@@ -18,11 +18,14 @@ from factloom.sources.mediawiki.site import Site
 _REDIRECT = re.compile(r"\s*#(\w+)[\s:]*\[\[:?([^\[\]|\n]+)")
 
 
-def read_wikitext(wikitext: str, title: str, site: Site) -> Document:
+def read_wikitext(
+    wikitext: str, title: str, site: Site, losses: set[str] | None = None
+) -> Document:
+    """Adds to `losses` what the page has over a limit."""
     marker = Marker()
     text = drop_extension_tags(without_reserved(wikitext))
     text, categories = mark_links(text, site, marker)
-    text, infoboxes = expand_templates(text, title, marker)
+    text, infoboxes = expand_templates(text, title, marker, set() if losses is None else losses)
     marked_prose, tables = read_blocks(strip_formatting(text), marker)
     prose = marker.prose(marked_prose)
     # An infobox further down describes a part of the page, such as one album of a band.
