@@ -8,9 +8,8 @@ import numpy as np
 
 from factloom.api.index import Index
 from factloom.arrays import Array, distinct, joined
-from factloom.index.catalogue import Catalogue
+from factloom.index.catalogue import SORTED_BYTES, Catalogue
 
-_SORTED_BYTES = 8  # the catalogue orders entities by this much of their names
 _PAGE = 200
 
 
@@ -52,4 +51,4 @@ def _sorted_alike(catalogue: Catalogue, prefix: str) -> Array:
 
 
 def _initials(name: str) -> bytes:
-    return bytes(byte | 32 for byte in name.encode()[:_SORTED_BYTES])
+    return bytes(byte | 32 for byte in name.encode()[:SORTED_BYTES])

@@ -6,9 +6,11 @@ import numpy as np
 import orjson
 
 from factloom.arrays import Array, Groups, offsets_of
+from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, ragged_arrays
 from factloom.kernels import kernel
+from factloom.mentions import kinds
 from factloom.mentions.analysis import Analysis, Spans
 from factloom.mentions.rendering import Rendering
 from factloom.sources.document import Document
@@ -151,22 +153,26 @@ def _key_arrays(analysis: Analysis) -> dict[str, Array]:
     keys, labels = analysis.keys, analysis.labels()
     label_numbers = {name: number for number, name in enumerate(dict.fromkeys(labels.names))}
     return {
-        "key.kinds": keys.kinds.astype(np.uint8),
-        "key.surfaces": keys.surfaces.astype(np.int32),
-        "key.targets": keys.targets.astype(np.int32),
-        "key.referents": keys.referents.astype(np.int32),
-        "key.first_terms": analysis.terms[keys.first_positions] + 1,
-        "string.exact_hashes": keys.exact_hashes,
-        "string.name_hashes": keys.name_hashes,
-        "string.is_shouted": np.fromiter(map(str.isupper, keys.strings), bool, len(keys.strings)),
-        "string.has_article": np.array([string[:4] == "The " for string in keys.strings], bool),
-        **Strings.arrays("string", keys.strings),
+        **key_arrays(_key_columns(analysis), keys.strings, keys.name_hashes),
         "labelled.documents": np.array(labels.documents, np.int32),
         "labelled.keys": np.array(labels.keys, np.int32),
         "labelled.labels": np.array([label_numbers[name] for name in labels.names], np.int32),
         "label.hashes": label_hashes(list(label_numbers)),
         **Strings.arrays("label.strings", list(label_numbers)),
     }
+
+
+def _key_columns(analysis: Analysis) -> KeyColumns:
+    keys, mentions, parts = analysis.keys, analysis.mentions, analysis.parts
+    uses = np.concatenate(
+        [mentions.keys, parts.keys, analysis.subject_keys, analysis.redirect_keys]
+    )
+    counts = np.bincount(uses + 1, minlength=len(keys.kinds) + 1)[1:]
+    years, referents = (analysis.part_cuts == kinds.IN_DATE).nonzero()[0], keys.referents.copy()
+    dates = mentions.starts.searchsorted(parts.starts[years], "right") - 1
+    referents[mentions.keys[dates]] = parts.keys[years]
+    first_words = np.append(analysis.term_hashes, 0)[analysis.terms[keys.first_positions]]
+    return KeyColumns(keys.kinds, counts, keys.surfaces, keys.targets, referents, first_words)
 
 
 def _document_arrays(analysis: Analysis) -> dict[str, Array]:

@@ -7,7 +7,9 @@ import orjson
 
 from factloom.arrays import Array, distinct, numbered, offsets_of, ranges
 from factloom.index.encoding import layer_arrays, record_arrays, word_arrays
+from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
+from factloom.index.liveness import LiveCounts
 from factloom.index.segment import Segment
 from factloom.index.strings import LongText, Strings
 from factloom.mentions.analysis import Spans
@@ -49,7 +51,10 @@ class _Kept:
         return int(self._firsts[-1])
 
     def each(self, name: str) -> list[Array]:
-        return [s.arrays[name][own] for s, own in zip(self._segments, self.items, strict=True)]
+        return self.among([segment.arrays[name] for segment in self._segments])
+
+    def among(self, columns: Sequence[Array]) -> list[Array]:
+        return [column[own] for column, own in zip(columns, self.items, strict=True)]
 
     def columns(self, *names: str) -> dict[str, Array]:
         return {name: np.concatenate(self.each(name)) for name in names}
@@ -90,7 +95,12 @@ class Merger:
             *(self._spans[name].each(f"{name}.keys") for name in _LAYERS),
             *map(self._documents.each, ("document.subject_keys", "document.redirect_keys")),
         )
-        self._keys = _Kept(segments, _united(used, _Kept(segments, used).each("key.referents")))
+        self._key_columns = [
+            segment.keys.columns()._replace(counts=LiveCounts(segment, is_live).of_keys())
+            for segment, is_live in zip(segments, live, strict=True)
+        ]
+        referents = _Kept(segments, used).among([own.referents for own in self._key_columns])
+        self._keys = _Kept(segments, _united(used, referents))
 
         starts, ends = self._sentences.columns("sentence.starts", "sentence.ends").values()
         offsets = offsets_of(ends - starts + 1)
@@ -104,11 +114,8 @@ class Merger:
         segments = self._segments
         words = list(map(Segment.words_of_sentences, segments, self._sentences.items))
         # Term 0, the empty position, becomes -1 here and is left out.
-        terms, first_terms = (
-            [np.where(own > 0, own, -1) for own in references]
-            for references in ([own >> 2 for own in words], self._keys.each("key.first_terms"))
-        )
-        kept = _Kept(segments, _united(terms, first_terms))
+        terms = [np.where(own >> 2 > 0, own >> 2, -1) for own in words]
+        kept = _Kept(segments, terms)
         hashes, flags = kept.columns("term.hashes", "term.flags").values()
         numbers, examples = numbered(hashes)
         numbers, strings = np.append(numbers, -1).astype(np.int32), kept.strings("term.strings")
@@ -119,7 +126,7 @@ class Merger:
         spellings = [strings[example] for example in examples.tolist()]
         return word_arrays(
             term_at, case_at, hashes[examples], flags[examples], spellings, self._positions
-        ) | {"key.first_terms": numbers[kept.renumbered(first_terms)] + 1}
+        )
 
     def _mentions(self) -> dict[str, Array]:
         arrays = self._spans["mention"].columns("mention.members_after", "mention.members_before")
@@ -137,7 +144,6 @@ class Merger:
 
     def _key_arrays(self) -> dict[str, Array]:
         keys, labelled = self._keys, self._labelled
-        strings = _Kept(self._segments, _united(*map(keys.each, ("key.surfaces", "key.targets"))))
         labels = _Kept(self._segments, labelled.each("labelled.labels"))
         label_numbers: dict[str, int] = {}
         names = labels.strings("label.strings")
@@ -146,9 +152,6 @@ class Merger:
         )
         hashes = labels.columns("label.hashes")["label.hashes"]
         references = {
-            "key.surfaces": (keys, strings),
-            "key.targets": (keys, strings),
-            "key.referents": (keys, keys),
             "labelled.documents": (labelled, self._documents),
             "labelled.keys": (labelled, keys),
             "document.subject_keys": (self._documents, keys),
@@ -156,14 +159,23 @@ class Merger:
         }
         return {
             **{name: to.renumbered(of.each(name)) for name, (of, to) in references.items()},
-            **keys.columns("key.kinds"),
-            **strings.columns("string.exact_hashes", "string.name_hashes"),
-            **strings.columns("string.is_shouted", "string.has_article"),
-            **Strings.arrays("string", strings.strings("string")),
+            **self._keys_and_strings(),
             "labelled.labels": merged[labels.renumbered(labelled.each("labelled.labels"))],
             "label.hashes": hashes[numbered(merged)[1]],
             **Strings.arrays("label.strings", list(label_numbers)),
         }
+
+    def _keys_and_strings(self) -> dict[str, Array]:
+        by_column = map(self._keys.among, zip(*self._key_columns, strict=True))
+        kinds, counts, surfaces, targets, referents, first_words = by_column
+        strings = _Kept(self._segments, _united(surfaces, targets))
+        columns = KeyColumns(
+            *(np.concatenate(kinds), np.concatenate(counts)),
+            *(strings.renumbered(surfaces), strings.renumbered(targets)),
+            *(self._keys.renumbered(referents), np.concatenate(first_words)),
+        )
+        name_hashes = np.concatenate(strings.each("string.name_hashes"))
+        return key_arrays(columns, strings.strings("string"), name_hashes)
 
     def _texts(self) -> dict[str, Array]:
         documents, sentences = self._documents, self._sentences

@@ -1,184 +1,182 @@
 """Decides which entity each key stands for, from counts over all the live documents.
 
 The counts add up across segments, and every tie goes by a hash of the names, so the outcome does
-not depend on how the corpus was cut into batches.
+not depend on how the corpus was cut into batches. Each step visits one segment at a time, and
+keeps only tables by name.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, best_of_each, joined, lookup, numbered, offsets_of, packed
-from factloom.index.segment import Segment
+from factloom.arrays import NONE, Array, distinct, lookup
+from factloom.index.census import Census, Visit
+from factloom.index.keys import HAS_ARTICLE
+from factloom.index.liveness import LiveCounts
+from factloom.index.tally import Tally
 from factloom.mentions import kinds
 from factloom.mentions.keys import is_value
-from factloom.text import lexicon as lx
 
 _REDIRECT_HOPS = 4
 _LEAST_ANCHOR_SHARE = 0.15  # of a name's uses; a stray link does not capture a common name
 _LEAST_CAPITAL_SHARE = 0.2  # capitalised in mid-sentence, against in lower case
 _LEAST_SHORTENINGS = 5
 _CLEAR_MAJORITY = 0.7
+_OWN_TITLE = 1 << 32  # added to a page's votes each time that the name is its title
 
 
-class KeyTable(NamedTuple):
-    """Every segment's keys, end to end. Strings are numbered by `spelling_hashes`; 0 is none."""
+class _Titled(NamedTuple):
+    """A segment's links and titles that are in use."""
 
+    keys: Array
     kinds: Array
-    counts: Array
-    surfaces: Array
+    titles: Array  # strings
     names: Array  # the surface, up to case, accents and punctuation
-    targets: Array
-    target_names: Array
-    has_article: Array  # its target starts with The
-    referents: Array
-    lower_counts: Array  # how often the first word of an OPENER occurs in lower case
-    redirects: Array  # by spelling: the page that a title leads to, itself by default
-    spelling_hashes: Array
+    title_names: Array
+    pages: Array
 
 
-def gather_keys(segments: Sequence[Segment], live: Sequence[Array]) -> KeyTable:
-    def column(name: str) -> Array:
-        return joined([segment.arrays[name] for segment in segments])
-
-    def renumbered(name: str, offsets: Array) -> Array:
-        own = [segment.arrays[name] for segment in segments]
-        return joined([np.where(a >= 0, a + at, -1) for a, at in zip(own, offsets, strict=False)])
-
-    string_offsets = offsets_of([len(segment.strings) for segment in segments])
-    key_offsets = offsets_of([len(segment.key_kinds) for segment in segments])
-    hashes = np.concatenate(
-        [column("string.exact_hashes"), [-1], column("string.name_hashes"), [-1]]
-    )
-    spellings, examples = numbered(hashes)
-    exact, loose = np.split(spellings, 2)
-    surfaces = renumbered("key.surfaces", string_offsets)
-    targets = renumbered("key.targets", string_offsets)
-
-    redirects = np.arange(len(examples))
-    target_keys = renumbered("document.redirect_keys", key_offsets)
-    is_redirect = (target_keys >= 0) & joined(live).astype(bool)
-    titles = exact[targets[renumbered("document.subject_keys", key_offsets)[is_redirect]]]
-    pages = exact[targets[target_keys[is_redirect]]]
-    chosen = best_of_each(titles, pages)
-    redirects[titles[chosen]] = pages[chosen]
-    return KeyTable(
-        column("key.kinds"),
-        joined(list(map(_live_key_counts, segments, live))),
-        exact[surfaces],
-        loose[surfaces],
-        exact[targets],
-        loose[targets],
-        np.append(column("string.has_article"), False).astype(bool)[targets],
-        renumbered("key.referents", key_offsets),
-        _opener_lower_counts(segments, live),
-        redirects,
-        hashes[examples],
-    )
+def resolve(census: Census) -> Array:
+    """Fills in each key's identity, or 0. Returns the identity that each bare name stands for."""
+    resolver = _Resolver(census)
+    resolver.count_uses()
+    resolver.elect_pages()
+    resolver.count_lower_case()
+    shortenings = Tally(census.folder, census.short_keys, census.size)
+    for visit in census:
+        resolver.identify(visit)
+        resolver.lengthen(visit, shortenings)
+    resolver.adopt_usual_long_forms(shortenings)
+    return resolver.meaning
 
 
-def _live_key_counts(segment: Segment, is_live: Array) -> Array:
-    uses = [segment.subject_keys[is_live], segment.arrays["document.redirect_keys"][is_live]]
-    for layer, keys in (
-        (segment.mentions, segment.mention_keys),
-        (segment.parts, segment.part_keys),
-    ):
-        uses.append(keys if is_live.all() else keys[is_live[segment.documents_at(layer.starts)]])
-    return np.bincount(np.concatenate(uses) + 1, minlength=len(segment.key_kinds) + 1)[1:]
+class _Resolver:
+    def __init__(self, census: Census) -> None:
+        self._census, self._redirects = census, _redirects(census)
+        self._plain_uses, self._opening_uses, self._short_uses = (census.table() for _ in range(3))
+        self._is_titled, self._is_wiki_page = census.table(np.bool_), census.table(np.bool_)
+        self._first_words = self._lower_counts = NONE
+        self.meaning = np.arange(census.size, dtype=np.int32)
+
+    def count_uses(self) -> None:
+        for visit in self._census:
+            for kind, uses in (
+                (kinds.NAME, self._plain_uses),
+                (kinds.OPENER, self._opening_uses),
+                (kinds.SHORT, self._short_uses),
+            ):
+                keys = visit.keys.of_kind(kind)
+                np.add.at(uses, visit.names_of(keys), visit.counts.take(keys))
+            titled = self._titled(visit)
+            self._is_wiki_page[titled.pages[titled.kinds != kinds.TITLE]] = True
+            self._is_titled[titled.names[titled.kinds == kinds.TITLE]] = True
+
+    def elect_pages(self) -> None:
+        """A name means the page that it titles or most often links to, or else itself."""
+        tally = Tally(self._census.folder, 2 * self._census.titled_keys, self._census.size)
+        for visit in self._census:
+            titled = self._titled(visit)
+            has_page = ~self._is_namesake(titled)
+            counts = visit.counts.take(titled.keys)
+            # The title The American has no more claim on the name American than a link would have.
+            claims = np.where(visit.keys.variants[titled.titles] & HAS_ARTICLE, 0, _OWN_TITLE)
+            tally.cast(
+                *(own[has_page] for own in (titled.title_names, titled.pages, counts + claims))
+            )
+            is_anchor = (titled.kinds == kinds.LINK) & (titled.names != titled.title_names)
+            tally.cast(titled.names[is_anchor], titled.pages[is_anchor], counts[is_anchor])
+        for votes in tally.counted():
+            counts, is_own_title = votes.totals % _OWN_TITLE, votes.totals >= _OWN_TITLE
+            stands = is_own_title | (counts >= _LEAST_ANCHOR_SHARE * self._plain_uses[votes.names])
+            winners = votes.winners(stands * (2 * counts + is_own_title))
+            winners = winners[stands[winners]]
+            names, pages = votes.names[winners], votes.candidates[winners]
+            self.meaning[names] = pages
+            self._is_titled[names[pages != names]] = True
+
+    def count_lower_case(self) -> None:
+        """How often each word that opens a doubtful name occurs in lower case."""
+        words = NONE
+        for visit in self._census:
+            names = visit.names_of(visit.keys.of_kind(kinds.OPENER))
+            own = distinct(visit.keys.first_words[~self._is_titled[names]])
+            words = distinct(np.concatenate([words, own]))
+        self._first_words, self._lower_counts = words, np.zeros(len(words), np.int64)
+        for visit in self._census:
+            self._lower_counts += LiveCounts(visit.segment, visit.is_live).in_lower_case(words)
+
+    def identify(self, visit: Visit) -> None:
+        keys, identities = visit.keys, visit.identities
+        identities[:] = self.meaning.take(visit.names).take(keys.surfaces)
+        values = is_value(keys.kinds).nonzero()[0]
+        identities[values] = visit.names_of(values)
+        titled = self._titled(visit)
+        has_page = ~self._is_namesake(titled) | self._is_wiki_page[identities[titled.keys]]
+        identities[titled.keys[has_page]] = titled.pages[has_page]
+        self._doubt_openers(visit)
+        identities *= visit.counts > 0
+
+    def _doubt_openers(self, visit: Visit) -> None:
+        openers = visit.keys.of_kind(kinds.OPENER)
+        names, rests = visit.names_of(openers), visit.keys.rests
+        sure_uses = self._plain_uses[names] + self._short_uses[names]
+        lower_counts = lookup(self._first_words, self._lower_counts, visit.keys.first_words, 0)
+        is_doubtful = ~self._is_titled[names] & (sure_uses < _LEAST_CAPITAL_SHARE * lower_counts)
+        visit.identities[openers[is_doubtful & (rests < 0)]] = 0
+        rest = visit.names[rests]  # Actor Ada Venn is Ada Venn, if she is better known that way
+        is_prefixed = is_doubtful & (rests >= 0) & (sure_uses == 0)
+        is_prefixed &= self._is_titled[rest] | (self._plain_uses[rest] >= self._opening_uses[names])
+        visit.identities[openers[is_prefixed]] = self.meaning[rest[is_prefixed]]
+
+    def lengthen(self, visit: Visit, shortenings: Tally) -> None:
+        """Venn is the Ada Venn before it. Mexico, which mostly stands alone, is not New Mexico."""
+        shorts = visit.keys.of_kind(kinds.SHORT)
+        names, long_forms = visit.names_of(shorts), visit.identities[visit.keys.referents]
+        counts, is_titled = visit.counts[shorts], self._is_titled[names]
+        needed = self._free_uses(names) * np.where(is_titled, 2.0, 0.5) + is_titled
+        is_short = (self._short_uses[names] >= needed) & (long_forms > 0) & (counts > 0)
+        visit.identities[shorts[is_short]] = long_forms[is_short]
+        may_be_usual = is_short & ~is_titled & (self._short_uses[names] >= _LEAST_SHORTENINGS)
+        shortenings.cast(names[may_be_usual], long_forms[may_be_usual], counts[may_be_usual])
+
+    def adopt_usual_long_forms(self, shortenings: Tally) -> None:
+        """A name that is nearly always short for one entity stands for it in other documents."""
+        is_adopted = self._census.table(np.bool_)
+        for names, long_forms, counts in shortenings.counted():
+            least = np.maximum(_CLEAR_MAJORITY * self._short_uses[names], self._free_uses(names))
+            is_usual = counts >= np.maximum(least, _LEAST_SHORTENINGS)
+            self.meaning[names[is_usual]], is_adopted[names[is_usual]] = long_forms[is_usual], True
+        for visit in self._census:
+            keys = is_adopted.take(visit.identities).nonzero()[0]
+            visit.identities[keys] = self.meaning[visit.identities[keys]]
+
+    def _free_uses(self, names: Array) -> Array:
+        return self._plain_uses[names] + self._opening_uses[names]
+
+    def _titled(self, visit: Visit) -> _Titled:
+        is_used = visit.counts.take(visit.keys.titled) > 0
+        keys, titles = visit.keys.titled[is_used], visit.keys.titles[is_used]
+        pages = visit.spellings.take(titles)
+        for _ in range(_REDIRECT_HOPS):
+            pages = self._redirects.take(pages)
+        names = visit.names_of(keys), visit.names.take(titles)
+        return _Titled(keys, visit.keys.kinds.take(keys), titles, *names, pages)
+
+    def _is_namesake(self, titled: _Titled) -> Array:
+        """Text with no links cannot tell one Springfield from another, so they are one name."""
+        is_qualified = (titled.kinds == kinds.TITLE) & (titled.names != titled.title_names)
+        return is_qualified & ~self._is_wiki_page[titled.pages]
 
 
-def _opener_lower_counts(segments: Sequence[Segment], live: Sequence[Array]) -> Array:
-    is_opener = joined([segment.key_kinds for segment in segments]) == kinds.OPENER
-    hashes = joined([s.term_hashes[s.arrays["key.first_terms"]] for s in segments])[is_opener]
-    numbers, examples = numbered(hashes)
-    totals = np.zeros(len(examples), np.int64)
-    for segment, is_live in zip(segments, live, strict=True):
-        counts = segment.arrays["term.lower_counts"]
-        if not is_live.all():
-            words = segment.words_of_sentences((~is_live[segment.sentence_documents]).nonzero()[0])
-            counts = counts - np.bincount(words[words & lx.CASE == 0] >> 2, minlength=len(counts))
-        totals += np.append(counts, 0)[segment.terms(hashes[examples])]
-    lower_counts = np.zeros(len(is_opener), np.int64)
-    lower_counts[is_opener] = totals[numbers]
-    return lower_counts
-
-
-def resolve(keys: KeyTable) -> tuple[Array, Array]:
-    """The spelling that identifies the entity of each key (0 for none), and of each bare name."""
-    size, kind, is_used = len(keys.spelling_hashes), keys.kinds, keys.counts > 0
-
-    def uses(chosen: Array) -> Array:
-        return np.bincount(keys.names[chosen], keys.counts[chosen], size)
-
-    pages = keys.targets
-    for _ in range(_REDIRECT_HOPS):
-        pages = keys.redirects[pages]
-    is_wiki = ((kind == kinds.LINK) | (kind == kinds.PAGE)) & is_used
-    is_wiki_page = np.zeros(size, bool)
-    is_wiki_page[pages[is_wiki]] = True
-    is_title = (kind == kinds.TITLE) & is_used
-    # Text with no links cannot tell one Springfield from another, so there they are one name.
-    is_namesake = is_title & (keys.names != keys.target_names) & ~is_wiki_page[pages]
-    has_page = is_wiki | (is_title & ~is_namesake)
-
-    plain_uses, opening_uses = uses(kind == kinds.NAME), uses(kind == kinds.OPENER)
-    meaning = _elect_pages(keys, pages, has_page, plain_uses)
-    is_titled = meaning != np.arange(size)
-    is_titled[keys.names[is_title]] = True
-    entities = np.where(has_page, pages, meaning[keys.names])
-    entities = np.where(is_namesake & is_wiki_page[entities], pages, entities)
-    entities = np.where(is_value(kind), keys.names, entities)
-
-    sure_uses = plain_uses + uses(kind == kinds.SHORT)
-    is_doubtful = (kind == kinds.OPENER) & ~is_titled[keys.names]
-    is_doubtful &= sure_uses[keys.names] < _LEAST_CAPITAL_SHARE * keys.lower_counts
-    entities[is_doubtful & (keys.targets == 0)] = 0
-    rest = keys.target_names  # Actor Ada Venn is Ada Venn, if she is better known that way
-    is_prefixed = is_doubtful & (keys.targets > 0) & (sure_uses[keys.names] == 0)
-    is_prefixed &= is_titled[rest] | (plain_uses[rest] >= opening_uses[keys.names])
-    entities[is_prefixed] = meaning[rest[is_prefixed]]
-
-    _resolve_short_forms(keys, entities, meaning, plain_uses + opening_uses, is_titled)
-    return np.where(is_used, entities, 0), meaning
-
-
-def _elect_pages(keys: KeyTable, pages: Array, has_page: Array, plain_uses: Array) -> Array:
-    """By name: the page that it titles or most often links to, or else the name itself."""
-    is_anchor = has_page & (keys.kinds == kinds.LINK) & (keys.names != keys.target_names)
-    names = np.concatenate([keys.target_names[has_page], keys.names[is_anchor]])
-    candidates = np.concatenate([pages[has_page], pages[is_anchor]])
-    ballot, examples = numbered(packed([names, candidates]))
-    votes = np.bincount(ballot, np.concatenate([keys.counts[has_page], keys.counts[is_anchor]]))
-    # The title The American has no more claim on the name American than a link would have.
-    titled = ballot[: has_page.sum()][~keys.has_article[has_page]]
-    is_own_title = np.bincount(titled, minlength=len(examples)) > 0
-    names, candidates = names[examples], candidates[examples]
-    stands = (is_own_title | (votes >= _LEAST_ANCHOR_SHARE * plain_uses[names])).nonzero()[0]
-    merits = votes[stands], is_own_title[stands], candidates[stands]
-    winners = stands[best_of_each(names[stands], *merits)]
-    meaning = np.arange(len(keys.spelling_hashes))
-    meaning[names[winners]] = candidates[winners]
-    return meaning
-
-
-def _resolve_short_forms(
-    keys: KeyTable, entities: Array, meaning: Array, free_uses: Array, is_titled: Array
-) -> None:
-    """Venn is the Ada Venn before it. Mexico, which mostly stands alone, is not New Mexico."""
-    shorts = ((keys.kinds == kinds.SHORT) & (keys.counts > 0)).nonzero()[0]
-    names, long_forms = keys.names[shorts], entities[keys.referents[shorts]]
-    shortenings = np.bincount(names, keys.counts[shorts], len(meaning))
-    needed = free_uses[names] * np.where(is_titled[names], 2.0, 0.5)
-    is_short = (shortenings[names] >= needed + is_titled[names]) & (long_forms > 0)
-    shorts, names, long_forms = shorts[is_short], names[is_short], long_forms[is_short]
-    entities[shorts] = long_forms
-
-    # A name that is nearly always short for one entity stands for it in other documents too.
-    pair, examples = numbered(packed([names, long_forms]))
-    counts, names = np.bincount(pair, keys.counts[shorts]), names[examples]
-    least = np.maximum(_CLEAR_MAJORITY * shortenings[names], free_uses[names])
-    is_usual = (counts >= np.maximum(least, _LEAST_SHORTENINGS)) & ~is_titled[names]
-    names, long_forms = names[is_usual], long_forms[examples][is_usual]
-    meaning[names] = long_forms
-    entities[:] = lookup(names, long_forms, entities, entities)
+def _redirects(census: Census) -> Array:
+    """By spelling: the page that a title leads to, itself by default."""
+    redirects = census.table()
+    for visit in census:
+        targets = visit.segment.arrays["document.redirect_keys"]
+        documents = ((targets >= 0) & visit.is_live).nonzero()[0]
+        titles, pages = (
+            visit.spellings[visit.keys.titles_of(keys[documents])]
+            for keys in (visit.segment.subject_keys, targets)
+        )
+        np.maximum.at(redirects, titles, pages)
+    return np.where(redirects, redirects, np.arange(census.size, dtype=np.int32))

@@ -10,9 +10,12 @@ import orjson
 
 from factloom.arrays import Array, distinct, lookup, ranges
 from factloom.index.damage import naming_damage
+from factloom.index.keys import Keys
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, stored_ragged
 from factloom.text import lexicon as lx
+
+KEYS_A_FENCE = 8  # of the keys in the order of their entities, one in so many has its entity listed
 
 
 class DocumentRecord(NamedTuple):
@@ -42,7 +45,7 @@ class Segment:
         self.mentions, self.mention_keys = Layer.stored(arrays, "mention"), arrays["mention.keys"]
         self.parts, self.part_keys = Layer.stored(arrays, "part"), arrays["part.keys"]
         self.pronouns, self.pronoun_keys = Layer.stored(arrays, "pronoun"), arrays["pronoun.keys"]
-        self.key_kinds = arrays["key.kinds"]
+        self.keys, self.key_kinds = Keys(arrays), arrays["key.kinds"]
         self.strings = Strings(arrays, "string")
         self.labels = Strings(arrays, "label.strings")
         self.subject_keys = arrays["document.subject_keys"]
@@ -113,10 +116,12 @@ class Segment:
         return positions[first : bisect_right(listed, following, first, stop, key=next_term)]
 
     def keys_of(self, entities: Array) -> Array:
-        ordered, wanted = self.arrays["ordered_entities"], entities.astype(np.int32)
-        firsts = ordered.searchsorted(wanted)
-        _, places = ranges(firsts, ordered.searchsorted(wanted, "right") - firsts)
-        return self.arrays["keys_by_entity"][places]
+        fences, wanted = self.arrays["fences"], entities.astype(np.int32)
+        firsts = np.maximum(fences.searchsorted(wanted) - 1, 0) * KEYS_A_FENCE
+        ends = np.minimum(fences.searchsorted(wanted, "right") * KEYS_A_FENCE, len(self.keys))
+        owners, places = ranges(firsts, ends - firsts)
+        keys = self.arrays["keys_by_entity"].take(places)
+        return keys[self.entity_of_key.take(keys) == wanted.take(owners)]
 
     def keys_labelled(self, label_hash: int) -> Array:
         chosen = (self.arrays["label.hashes"] == label_hash)[self.arrays["labelled.labels"]]

@@ -9,7 +9,9 @@ import numpy as np
 
 from factloom.errors import InputError
 from factloom.index.arrayfile import verify
+from factloom.index.liveness import LiveCounts
 from factloom.index.manifest import FORMAT_VERSION, Manifest
+from factloom.index.paging import release
 from factloom.index.segment import DocumentRecord
 from factloom.index.snapshot import Snapshot
 from factloom.index.writer import writing
@@ -37,21 +39,18 @@ def describe(snapshot: Snapshot) -> Info:
     for segment in snapshot.segments:
         arrays, is_live = segment.arrays, segment.is_live
         is_redirect = arrays["document.redirect_keys"] >= 0
-        live_sentences = is_live[segment.sentence_documents]
-        lengths = segment.sentences.ends - segment.sentences.starts
-        first_mentions = segment.mentions.last_up_to(segment.sentences.starts - 1) + 1
+        live = LiveCounts(segment, is_live)
         totals.update(
             documents=int((is_live & ~is_redirect).sum()),
             redirects=int((is_live & is_redirect).sum()),
-            sentences=int(live_sentences.sum()),
-            tokens=int(lengths[live_sentences].sum()),
-            mentions=int(
-                np.diff(first_mentions, append=len(segment.mentions))[live_sentences].sum()
-            ),
+            sentences=live.sentences(),
+            tokens=live.tokens(),
+            mentions=live.mentions(),
             tables=int(arrays["document.table_counts"][is_live].sum()),
         )
         uses = np.bincount(arrays["labelled.labels"][is_live[arrays["labelled.documents"]]])
         types.update({segment.labels[n]: int(uses[n]) for n in uses.nonzero()[0].tolist()})
+        release([segment.keys.kinds])
     counted = ("documents", "redirects", "sentences", "tokens", "mentions", "tables")
     return Info(
         **{name: totals[name] for name in counted},

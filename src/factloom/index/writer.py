@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 from factloom.arrays import Array
 from factloom.errors import IndexFileError
 from factloom.index.arrayfile import StoredFile, read_arrays, verify, write_arrays
-from factloom.index.catalogue import catalogue_arrays
+from factloom.index.cataloguing import catalogue_arrays
 from factloom.index.manifest import (
     FIRST_BUILD,
     LOCK,
@@ -53,7 +53,7 @@ class Writer:
             for group in groups:
                 self._merge(group)
             self._drop_dead_segments()
-        arrays = catalogue_arrays(self.segments, self.live)
+        arrays = catalogue_arrays(self.folder, self.segments, self.live)
         catalogue = write_arrays(self.folder / new_file_name("catalogue"), arrays)
         Manifest(tuple(self.files), catalogue).write(self.folder)
 

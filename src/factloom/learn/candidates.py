@@ -9,7 +9,6 @@ from factloom.arrays import Array, best_of_each, joined, lookup, mixed, numbered
 from factloom.learn.columns import Values
 from factloom.learn.misreadings import is_misread
 from factloom.learn.occurrences import Occurrences
-from factloom.mentions import kinds
 
 _NEVER = np.iinfo(np.int64).max
 _FEATURES_OF_A_COLUMN = (
@@ -134,9 +133,6 @@ def _namesakes(occurrences: Occurrences) -> Array:
     """A hash of the page's title where that has a qualifier which its entity lacks; else 1."""
     segment = occurrences.segment
     keys = segment.subject_keys[segment.sentence_documents[occurrences.sentences]]
-    called, titled = (
-        segment.arrays["string.name_hashes"][segment.arrays[f"key.{n}"][keys]]
-        for n in ("surfaces", "targets")
-    )
-    is_titled = np.isin(segment.key_kinds[keys], (kinds.TITLE, kinds.PAGE))
-    return np.where(is_titled & (called != titled), titled, 1)
+    hashes = segment.keys.name_hashes
+    called, titled = hashes[segment.keys.surfaces[keys]], hashes[segment.keys.titles_of(keys)]
+    return np.where(called != titled, titled, 1)

@@ -92,12 +92,12 @@ class Meetings:
         arrays, keys = segment.arrays, segment.subject_keys[documents]
         keys, documents = keys[keys >= 0], documents[keys >= 0]
         hashes = arrays["string.name_hashes"]
-        is_qualified = hashes[arrays["key.targets"][keys]] != hashes[arrays["key.surfaces"][keys]]
+        is_qualified = hashes[segment.keys.titles_of(keys)] != hashes[arrays["key.surfaces"][keys]]
         documents = documents[is_qualified]
         width, pairs = len(self._candidates[other].values), []
         for subject, partner in ((one, other), (other, one)):
             subjects, own = self._subjects(segment, subject, documents), self._candidates[partner]
-            titles = arrays["key.targets"][segment.subject_keys[documents[subjects >= 0]]]
+            titles = segment.keys.titles_of(segment.subject_keys[documents[subjects >= 0]])
             qualifiers = [_qualifier(segment.strings[title]) for title in titles.tolist()]
             qualified = np.flatnonzero(list(map(bool, qualifiers)))
             partners = find(own.values, own.domain.find(list(filter(None, qualifiers))))

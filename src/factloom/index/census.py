@@ -1,0 +1,129 @@
+"""Numbers the names and spellings of all segments alike, and visits the segments one at a time.
+
+Numbers follow the order of hashes, so a tie that goes by number does not depend on batches.
+0 is none. A title has a number apart from its name's, which also stands for its page. Any other
+spelling that comes first among its name's shares the name's number, which keeps tables short.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from factloom.arrays import Array, offsets_of
+from factloom.index.keys import FLAG_BITS, IS_NO_TITLE, Keys
+from factloom.index.liveness import LiveCounts
+from factloom.index.paging import release, scratch
+from factloom.index.segment import Segment
+from factloom.kernels import kernel
+
+_AT_ONCE = 1 << 18  # strings that are merged together, or keys that are held; it suits the cache
+_HELD_KEYS = 8 * _AT_ONCE  # beyond these, each segment's pages are given back after its visit
+
+
+@dataclass(frozen=True)
+class Visit:
+    """One segment, and its share of the census."""
+
+    segment: Segment
+    is_live: Array
+    keys: Keys
+    first_string: int  # among those of all segments
+    names: Array  # by string
+    spellings: Array  # by string
+    counts: Array  # by key: its uses in live documents
+    identities: Array  # by key: the name or page that stands for its entity; to be filled
+
+    def names_of(self, keys: Array) -> Array:
+        return self.names.take(self.keys.surfaces.take(keys))
+
+
+class Census:
+    def __init__(self, folder: Path, segments: Sequence[Segment], live: Sequence[Array]) -> None:
+        self.folder, self._segments, self._live = folder, segments, live
+        self._strings = offsets_of([len(segment.strings) for segment in segments]).tolist()
+        self._keys = offsets_of([len(segment.keys) for segment in segments]).tolist()
+        self.segments, self.strings, self.keys = len(segments), self._strings[-1], self._keys[-1]
+        self.titled_keys = sum(len(segment.keys.titles) for segment in segments)
+        self.short_keys = sum(len(segment.keys.referents) for segment in segments)
+        self._names, self._spellings = (scratch(folder, self.strings, np.int32) for _ in range(2))
+        self._counts, self._identities = (scratch(folder, self.keys, np.int32) for _ in range(2))
+        self.size = self._number()  # of a table by name or by spelling
+        for visit in self:
+            visit.counts[:] = LiveCounts(visit.segment, visit.is_live).of_keys()
+
+    def __iter__(self) -> Iterator[Visit]:
+        for number, (segment, is_live) in enumerate(zip(self._segments, self._live, strict=True)):
+            strings, keys = (slice(*at[number : number + 2]) for at in (self._strings, self._keys))
+            yield Visit(
+                *(segment, is_live, Keys(segment.arrays), strings.start),
+                *(self._names[strings], self._spellings[strings]),
+                *(self._counts[keys], self._identities[keys]),
+            )
+            self._release([segment])
+
+    def table(self, dtype: type[np.generic] = np.int32) -> Array:
+        return np.zeros(self.size, dtype)
+
+    def _number(self) -> int:
+        """Each segment's strings are sorted by name, so a range of names is a slice of each."""
+        parts, size = self.strings // _AT_ONCE + 1, 1
+        bounds = np.arange(parts) * (np.iinfo(np.int64).max // parts)
+        tables, cuts = [segment.keys for segment in self._segments], []
+        for segment in self._segments:
+            cuts.append([*segment.keys.name_hashes.searchsorted(bounds), len(segment.strings)])
+            self._release([segment])
+        for part in range(parts if tables else 0):
+            slices = [slice(*own[part : part + 2]) for own in cuts]
+            hashes, variants = [], []
+            for segment, own in zip(self._segments, slices, strict=True):
+                hashes.append(segment.keys.name_hashes[own].copy())
+                variants.append(segment.keys.variants[own].copy())
+                self._release([segment])
+            merged = np.concatenate(hashes)
+            names, spellings = np.empty((2, len(merged)), np.int32)
+            size = _number_strings.sized(8 * self.strings)(
+                merged.argsort(kind="stable"),
+                merged,
+                np.concatenate(variants),
+                size,
+                names,
+                spellings,
+            )
+            at = offsets_of(list(map(len, hashes)))
+            for number, (own, first) in enumerate(zip(slices, self._strings, strict=False)):
+                self._names[first:][own] = names[at[number] : at[number + 1]]
+                self._spellings[first:][own] = spellings[at[number] : at[number + 1]]
+                self._release([])
+        return size
+
+    def _release(self, segments: Sequence[Segment]) -> None:
+        if self.keys > _HELD_KEYS:
+            release([self._names, self._spellings, self._counts, self._identities])
+            release(segment.keys.kinds for segment in segments)
+
+
+@kernel
+def _number_strings(
+    order: Array, hashes: Array, variants: Array, size: int, names: Array, spellings: Array
+) -> int:
+    """`order` sorts the strings by name. Numbers start at `size`; the next free one is returned."""
+    first = 0
+    while first < len(order):
+        end = first + 1
+        while end < len(order) and hashes[order[end]] == hashes[order[first]]:
+            string, at = order[end], end
+            while at > first and variants[order[at - 1]] > variants[string]:
+                order[at] = order[at - 1]
+                at -= 1
+            order[at] = string
+            end += 1
+        name, opening = size, int(variants[order[first]])
+        variant = opening >> FLAG_BITS if opening & IS_NO_TITLE else 0
+        for at in range(first, end):
+            own = int(variants[order[at]]) >> FLAG_BITS
+            size += own != variant
+            names[order[at]], spellings[order[at]], variant = name, size, own
+        first, size = end, size + 1
+    return size
