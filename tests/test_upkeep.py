@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from small_inputs import files_in, found, write_lines
+from small_inputs import files_in, found, write_dump, write_lines
 
 import factloom
 from factloom import Document, InputError, Link, QueryError
@@ -40,6 +40,35 @@ def test_indexing_again_adds_replaces_and_skips(tmp_path, key):
     assert counts(again) == (1, 1, 1, 0)
     assert found(again, "saw $x") == found(first, "saw $x") == {"Korva", "Tyr", "Vik"}
     assert [row["evidence"] for row in earlier_rows] == ["We saw Korva.", "We saw Pell."]
+
+
+@pytest.mark.parametrize("key", ["url", "id", "other"])
+def test_a_record_that_comes_back_blank_goes(tmp_path, key):
+    path, source = tmp_path / "index", tmp_path / "a.jsonl"
+    factloom.build(path, sightings(source, "Korva", "Pell", **{key: "ab"}))
+    write_lines(source, [{key: "a", "text": " "}, {key: "b", "text": "We saw Pell."}])
+    index = factloom.build(path, source)
+    assert counts(index) == (0, 0, 1, 1) and index.changes.skipped == {"no text": 1}
+    assert found(index, "saw $x") == {"Pell"}
+    assert counts(factloom.build(path, source)) == (0, 0, 1, 0)
+
+
+def test_a_blanked_file_or_wiki_page_goes(tmp_path):
+    note, dump = tmp_path / "note.txt", tmp_path / "wiki.xml"
+    note.write_text("We saw Korva.")
+    write_dump(dump, {"Log": "We saw Pell.", "Diary": "We saw Tyr."})
+    factloom.build(tmp_path / "index", [note, dump])
+    note.write_text("\n")
+    write_dump(dump, {"Log": "", "Diary": "We saw Tyr."})
+    assert found(factloom.build(tmp_path / "index", [note, dump]), "saw $x") == {"Tyr"}
+
+
+def test_the_last_of_a_blank_and_a_full_version_counts(build):
+    full, blank = Document("We saw Pell.", url="a"), Document("", url="a")
+    assert found(build([blank, full]), "saw $x") == {"Pell"}
+    assert found(build([full, blank, "We saw Tyr."]), "saw $x") == {"Tyr"}
+    with pytest.raises(InputError, match="no document"):
+        build([full, blank])
 
 
 def test_a_file_that_shrinks_loses_its_last_lines(tmp_path):

@@ -30,7 +30,7 @@ class Changes:
     added: int = 0
     replaced: int = 0
     unchanged: int = 0
-    removed: int = 0  # known only by a line number that their file no longer has
+    removed: int = 0  # now blank, or known only by a line number that their file no longer has
     skipped: Counter[str] = field(default_factory=Counter)  # by reason
     first_skipped: dict[str, str] = field(default_factory=dict)  # by reason: where
     errors: list[str] = field(default_factory=list)  # the first few that --skip-bad passed over
@@ -55,21 +55,21 @@ def add_inputs(
 
         advance(0)
         size = max(total or 0, inputs.text_bytes or 0) if total is not None else math.inf
-        jobs = jobs or (cluster.threads if cluster else available_cores())
         jobs = 1 if size < _WORTH_A_PROCESS else jobs
-        known = np.sort(_of_live(writer, "document.versions"))
+        jobs = jobs or (cluster.threads if cluster else available_cores())
+        known, was_empty = np.sort(_of_live(writer, "document.versions")), not writer.segments
         tasks = (
             Task(folder.resolve(), batches, known, skip_bad)
             for batches in _shares(inputs.batches(), inputs.text_bytes, jobs)
         )
-        outcomes = list(
+        outcomes = (
             _on_cluster(cluster, tasks, advance)
             if cluster
             else run_tasks(ingest, tasks, jobs, advance)
         )
+        changes = _apply(writer, list(outcomes))
         progress("Resolving names", 0, None)
-        changes = _apply(writer, outcomes)
-        if not writer.segments:
+        if was_empty and not changes.added:
             causes = [f"{n} {reason}" for reason, n in changes.skipped.items()] or ["it is empty"]
             raise InputError(
                 f"The input holds no document to index ({'; '.join(causes + changes.errors[:1])})."
@@ -122,18 +122,23 @@ def _apply(writer: Writer, outcomes: list[Outcome]) -> Changes:
         changes.errors += outcome.errors
     ids = joined([part for outcome in outcomes for part in outcome.ids])
     is_written = joined([part for o in outcomes for part in o.is_written]).astype(bool)
+    is_blank = joined([part for o in outcomes for part in o.is_blank]).astype(bool)
     groups = Groups.of(ids)
     latest = groups.values[groups.offsets[1:] - 1]
-    if len(latest) < len(ids):
-        changes.skipped["same URL or id as a later document"] = len(ids) - len(latest)
+    latest_ids, kept = ids[latest], latest[~is_blank[latest]]
+    if superseded := int((~is_blank).sum()) - len(kept):
+        changes.skipped["same URL or id as a later document"] = superseded
 
     # After a bad line, the documents that a file seems to have lost may only be unreadable.
     files = [] if changes.errors else [file for outcome in outcomes for file in outcome.files]
+    file_hashes = string_hashes(files)
+    has_changed, has_emptied = (np.append(own[latest], False) for own in (is_written, is_blank))
     for segment, is_live in zip(writer.segments, writer.live, strict=True):
-        places = find(ids[latest], segment.document_ids)
-        is_replaced = is_live & np.append(is_written[latest], False)[places]
-        is_gone = is_live & (places < 0) & segment.arrays["document.is_positional"]
-        is_gone &= np.isin(segment.arrays["document.files"], string_hashes(files))
+        places = find(latest_ids, segment.document_ids)
+        is_replaced = is_live & has_changed[places]
+        is_gone = (places < 0) & segment.arrays["document.is_positional"]
+        is_gone &= np.isin(segment.arrays["document.files"], file_hashes)
+        is_gone = is_live & (is_gone | has_emptied[places])
         changes.replaced += int(is_replaced.sum())
         changes.removed += int(is_gone.sum())
         is_live &= ~(is_replaced | is_gone)
@@ -144,6 +149,6 @@ def _apply(writer: Writer, outcomes: list[Outcome]) -> Changes:
     for stored in (stored for outcome in outcomes for stored in outcome.segments):
         writer.add(stored)
         writer.live[-1], unplaced = np.split(unplaced, [len(writer.live[-1])])
-    changes.unchanged = int((~is_written[latest]).sum())
-    changes.added = len(latest) - changes.unchanged - changes.replaced
+    changes.unchanged = int((~is_written[kept]).sum())
+    changes.added = len(kept) - changes.unchanged - changes.replaced
     return changes

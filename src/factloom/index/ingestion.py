@@ -36,6 +36,7 @@ class Outcome:
     segments: list[StoredFile] = field(default_factory=list)
     ids: list[Array] = field(default_factory=list)  # of every document read, in order
     is_written: list[Array] = field(default_factory=list)  # beside `ids`; false if unchanged
+    is_blank: list[Array] = field(default_factory=list)  # beside `ids`; it only ends the old one
     files: set[str] = field(default_factory=set)
     skipped: Counter[str] = field(default_factory=Counter)
     first_skipped: dict[str, str] = field(default_factory=dict)  # by reason
@@ -55,12 +56,13 @@ def ingest(task: Task, advance: Advance) -> Outcome:
 def _ingest(task: Task, advance: Advance) -> Outcome:
     outcome, waiting = Outcome(), _Waiting()
     for batch in task.batches:
-        documents = _read(batch, task.skip_bad, outcome)
+        documents, is_blank = _read(batch, task.skip_bad, outcome)
         gc.collect(0)  # the cycles that this batch's parsers left
         ids, versions = _identify(documents)
-        is_new = find(task.known_versions, versions) < 0
+        is_new = ~is_blank & (find(task.known_versions, versions) < 0)
         outcome.ids.append(ids)
         outcome.is_written.append(is_new)
+        outcome.is_blank.append(is_blank)
         outcome.files.update(document.file for document in documents)
         waiting.add(
             [documents[n] for n in is_new.nonzero()[0].tolist()], ids[is_new], versions[is_new]
@@ -75,23 +77,28 @@ def _ingest(task: Task, advance: Advance) -> Outcome:
     return outcome
 
 
-def _read(batch: Batch, skip_bad: bool, outcome: Outcome) -> list[Document]:
-    documents = []
+def _read(batch: Batch, skip_bad: bool, outcome: Outcome) -> tuple[list[Document], Array]:
+    """The documents, and which of them are blank."""
+    documents, blanks = [], []
     for item in batch.read():
         if isinstance(item, Document):
             if item.text.strip() or item.tables or item.redirect or item.types:
                 documents.append(item)
                 continue
-            item = Skipped(
-                "no text", f"{item.file}:{item.position}" if item.position else item.file
-            )
+            where = f"{item.file}:{item.position}" if item.position else item.file
+            item = Skipped("no text", where, blank=item)
+        if item.blank:
+            blanks.append(len(documents))
+            documents.append(item.blank)
         if item.error and not skip_bad:
             raise InputError(f"{item.error} To go on without it, add --skip-bad.")
         outcome.skipped[item.reason] += 1
         outcome.first_skipped.setdefault(item.reason, item.where)
         if item.error and len(outcome.errors) < _ERRORS_SHOWN:
             outcome.errors.append(item.error)
-    return documents
+    is_blank = np.zeros(len(documents), bool)
+    is_blank[blanks] = True
+    return documents, is_blank
 
 
 def _identify(documents: Sequence[Document]) -> tuple[Array, Array]:

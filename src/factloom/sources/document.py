@@ -57,6 +57,7 @@ class Skipped(NamedTuple):
     reason: str  # short, and shared by like cases: "not an article"
     where: str  # the file, with a line or title if there is one
     error: str = ""  # for bad input, the whole message; it stops the run unless --skip-bad is on
+    blank: Document | None = None  # a document with no text, whose older version must still go
 
 
 @dataclass(frozen=True, slots=True)

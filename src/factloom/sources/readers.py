@@ -59,11 +59,11 @@ def _read_document(file: InputFile) -> Document | Skipped:
             document = _document(opened, file.format)
     except InputError as error:
         return bad_file(name, error)
-    if not (document.text.strip() or document.tables or document.redirect):
-        return Skipped("no text", name)
     document.file = name
     if is_url(name):
         document.url = document.url or name
+    if not (document.text.strip() or document.tables or document.redirect):
+        return Skipped("no text", name, blank=document)
     return document
 
 

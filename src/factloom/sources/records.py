@@ -46,7 +46,7 @@ class RecordReader:
         except ValueError as problem:
             return bad_record(self.where(position), str(problem))
         if not document.text or document.text.isspace():
-            return Skipped("no text", self.where(position))
+            return Skipped("no text", self.where(position), blank=document)
         return document
 
     def read_unchecked(self, record: Any, position: int) -> Document | Skipped:

@@ -112,7 +112,8 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
                 yield Skipped(page, where)
             else:
                 page.position = position
-                yield page
+                is_blank = not (page.text.strip() or page.tables)
+                yield Skipped("empty page", where, blank=page) if is_blank else page
 
 
 def _decode_record(raw: bytes, file: str) -> Document | str:
@@ -149,4 +150,4 @@ def _read_record(record: WarcRecord, file: str) -> Document | str:
         return "not a web page"
     if date := record.headers.get("WARC-Date"):
         page.fields = {"date": date}
-    return page if page.text.strip() or page.tables else "empty page"
+    return page

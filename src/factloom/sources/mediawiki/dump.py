@@ -85,10 +85,11 @@ def _read_pages(xml: bytes, site: Site, file: str, first: int) -> Iterator[Docum
             continue
         if isinstance(document, str):
             yield Skipped(document, where)
-        else:
-            document.url, document.id = site.url_of(title), page.findtext("id", "")
-            document.file, document.position = file, position
-            yield document
+            continue
+        document.url, document.id = site.url_of(title), page.findtext("id", "")
+        document.file, document.position = file, position
+        has_content = document.text.strip() or document.tables or document.redirect or document.types
+        yield document if has_content else Skipped("empty page", where, blank=document)
 
 
 def _read_page(page: etree._Element, title: str, site: Site) -> Document | str:
@@ -107,4 +108,4 @@ def _read_page(page: etree._Element, title: str, site: Site) -> Document | str:
         if site.namespace_of(target) != ARTICLE:
             return "not an article"
         return Document("", title, redirect=normal_title(target), is_wiki_page=True)
-    return read_wikitext(wikitext, title, site) if wikitext.strip() else "empty page"
+    return read_wikitext(wikitext, title, site) if wikitext.strip() else Document("")
