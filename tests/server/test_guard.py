@@ -86,6 +86,18 @@ def test_slow_work_is_answered_for_and_then_stopped(serving, sample, gate):
         assert extraction.left.wait(60) and isinstance(extraction.error, StoppedError)
 
 
+@pytest.mark.parametrize(
+    ("method", "route", "more"),
+    [("query", "query", {}), ("why_query", "query/why", {"names": ["Houston"]})],
+)
+def test_a_started_query_stops_when_time_is_up(serving, sample, gate, method, route, more):
+    with serving(sample, limits=Limits(seconds=0.3)) as api:
+        query = gate(api.index, method)
+        assert api.post(route, json={"query": "city of $x"} | more).status_code == 503
+        query.opened.set()
+        assert query.left.wait(60) and isinstance(query.error, StoppedError)
+
+
 def test_a_body_that_never_comes_is_not_waited_for(serving, sample):
     with (
         serving(sample, limits=Limits(seconds=0.1)) as api,

@@ -15,12 +15,20 @@ from factloom.index.damage import naming_damage
 from factloom.index.manifest import Manifest
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.progress import stopping_point
 
 Result = TypeVar("Result")
 
 
 def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     """Each segment's result, in order. `scan` must be picklable."""
+    stopping_point()
+    for result in _results(snapshot, scan):
+        stopping_point()
+        yield result
+
+
+def _results(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     if snapshot.cluster is None:
         return map(scan, snapshot.segments)
     work = partial(_scan_on_worker, snapshot.folder, snapshot.manifest, _packed(snapshot, scan))

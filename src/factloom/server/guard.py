@@ -8,7 +8,7 @@ from starlette.datastructures import Headers
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from factloom.progress import Progress
+from factloom.progress import stopped_by, stopping_point
 from factloom.server.access import Access
 from factloom.server.outputs import Problem
 from factloom.server.problems import StoppedError
@@ -39,14 +39,9 @@ def problem(status: int, error: str, column: int | None = None) -> JSONResponse:
     return JSONResponse(Problem(error=error, column=column).model_dump(), status, challenge)
 
 
-def while_wanted(scope: Scope) -> Progress:
+def while_wanted(stage: str, done: float, total: float | None) -> None:
     """A progress callback that stops the work once its client has left or its time is up."""
-
-    def progress(stage: str, done: float, total: float | None) -> None:
-        if scope["factloom.abandoned"].is_set():
-            raise StoppedError("The request was abandoned.")
-
-    return progress
+    stopping_point()
 
 
 class Guard:
@@ -75,7 +70,8 @@ class Guard:
         seconds = self._limits.seconds * (_EXPORT_FACTOR if "/export/" in scope["path"] else 1)
         watcher = asyncio.create_task(exchange.watch(seconds))
         try:
-            await self._app(scope, exchange.receive, exchange.send)
+            with stopped_by(exchange.check):  # the route's thread inherits it
+                await self._app(scope, exchange.receive, exchange.send)
         finally:
             if not exchange.abandoned.is_set():
                 watcher.cancel()
@@ -91,7 +87,11 @@ class _Exchange:
         self._scope, self._receive, self._send = scope, receive, send
         self._body: bytearray | None = bytearray()
         self._has_started, self._client_left = False, asyncio.Event()
-        self.abandoned = scope["factloom.abandoned"] = Event()
+        self.abandoned = Event()
+
+    def check(self) -> None:
+        if self.abandoned.is_set():
+            raise StoppedError("The request was abandoned.")
 
     async def read_body(self, most: int) -> bool:
         body, has_more = bytearray(), True

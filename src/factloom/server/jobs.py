@@ -7,7 +7,7 @@ from threading import Lock, Semaphore, Thread
 from typing import Literal
 
 from factloom.errors import FactloomError
-from factloom.progress import Progress
+from factloom.progress import Progress, stopped_by
 from factloom.server.outputs import Job
 from factloom.server.problems import ConflictError, NotFoundError, StoppedError, described
 
@@ -52,13 +52,16 @@ class Jobs:
         return job
 
     def _run(self, job: Job, work: Work) -> None:
-        def progress(stage: str, done: float, total: float | None) -> None:
+        def check() -> None:
             if job.state == "cancelled":
                 raise StoppedError("The job was cancelled.")
+
+        def progress(stage: str, done: float, total: float | None) -> None:
+            check()
             job.stage, job.done, job.total = stage, done, total
 
         try:
-            with self._turns:
+            with self._turns, stopped_by(check):
                 progress("Starting", 0, None)
                 finish = work(progress)
             with self._lock:

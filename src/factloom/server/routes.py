@@ -3,10 +3,10 @@
 from enum import StrEnum
 from typing import TYPE_CHECKING, Annotated
 
-from fastapi import APIRouter, Depends, Query, Request, Response
+from fastapi import APIRouter, Query, Response
 
 from factloom.api.pasting import read_pasted
-from factloom.progress import Progress
+from factloom.progress import stopping_point
 from factloom.results.formats import WRITERS
 from factloom.server import auditing, inputs, outputs
 from factloom.server.asking import Asking
@@ -20,13 +20,6 @@ if TYPE_CHECKING:
     Format = str
 else:
     Format = StrEnum("Format", list(WRITERS))
-
-
-async def _wanted(request: Request) -> Progress:
-    return while_wanted(request.scope)
-
-
-Wanted = Annotated[Progress, Depends(_wanted)]
 
 
 def asking_routes(asking: Asking) -> APIRouter:
@@ -51,9 +44,9 @@ def asking_routes(asking: Asking) -> APIRouter:
         return asking.names(prefix, limit)
 
     @routes.post("/query")
-    def query(asked: inputs.QueryWindow, wanted: Wanted) -> outputs.Table:
+    def query(asked: inputs.QueryWindow) -> outputs.Table:
         """A query's rows, best first."""
-        wanted("Starting", 0, None)  # a typist may have moved on while this waited its turn
+        stopping_point()  # a typist may have moved on while this waited its turn
         return asking.table(asked)
 
     @routes.post("/query/why")
@@ -62,9 +55,9 @@ def asking_routes(asking: Asking) -> APIRouter:
         return asking.why(asked)
 
     @routes.post("/query/export/{format}", response_class=Response, responses=FILE_RESPONSE)
-    def export_query(format: Format, question: inputs.Question, wanted: Wanted) -> Response:
+    def export_query(format: Format, question: inputs.Question) -> Response:
         """Every row of a query, as a file."""
-        return download(asking.rows(question), "rows", format, wanted)
+        return download(asking.rows(question), "rows", format, while_wanted)
 
     @routes.get("/documents/{id}")
     def document(
@@ -108,11 +101,9 @@ def teaching_routes(teaching: Teaching) -> APIRouter:
         return teaching.extract(name)
 
     @routes.get("/relations/{name}/rows")
-    def rows(
-        name: str, asked: Annotated[inputs.RelationWindow, Query()], wanted: Wanted
-    ) -> outputs.Table:
+    def rows(name: str, asked: Annotated[inputs.RelationWindow, Query()]) -> outputs.Table:
         """A part of the table. It is extracted first if need be."""
-        return teaching.table(name, asked, wanted)
+        return teaching.table(name, asked, while_wanted)
 
     @routes.put("/relations/{name}/rows")
     def decide_row(name: str, decision: inputs.RowDecision) -> outputs.Relation:
@@ -139,23 +130,23 @@ def teaching_routes(teaching: Teaching) -> APIRouter:
         return teaching.describe(name)
 
     @routes.post("/relations/{name}/audit")
-    def draw_sample(name: str, asked: inputs.Draw, wanted: Wanted) -> outputs.Audit | None:
+    def draw_sample(name: str, asked: inputs.Draw) -> outputs.Audit | None:
         """Starts an audit, with a new random sample of the kept rows."""
-        auditing.draw(teaching, name, asked, wanted)
-        return auditing.current(teaching, name, wanted)
+        auditing.draw(teaching, name, asked, while_wanted)
+        return auditing.current(teaching, name, while_wanted)
 
     @routes.get("/relations/{name}/audit")
-    def audit(name: str, wanted: Wanted) -> outputs.Audit | None:
+    def audit(name: str) -> outputs.Audit | None:
         """The sample and the precision so far; null if the table has changed since the draw."""
-        return auditing.current(teaching, name, wanted)
+        return auditing.current(teaching, name, while_wanted)
 
     @routes.get(
         "/relations/{name}/export/{format}", response_class=Response, responses=FILE_RESPONSE
     )
-    def export_relation(name: str, format: Format, wanted: Wanted, all: bool = False) -> Response:
+    def export_relation(name: str, format: Format, all: bool = False) -> Response:
         """The file that `factloom extract` would write."""
-        table = index.extract(teaching.shelf.load(name), all=all, progress=wanted)
-        return download(table, name, format, wanted)
+        table = index.extract(teaching.shelf.load(name), all=all, progress=while_wanted)
+        return download(table, name, format, while_wanted)
 
     # These need no thread, and so answer even while every thread is busy.
     @routes.get("/jobs")
