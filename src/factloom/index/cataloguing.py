@@ -7,12 +7,13 @@ import numpy as np
 
 from factloom.arrays import Array, joined
 from factloom.index.catalogue import SORTED_BYTES, title_hashes
-from factloom.index.census import Census, Visit
+from factloom.index.census import Census
 from factloom.index.keys import FLAG_BITS, IS_SHOUTED
 from factloom.index.paging import release, scratch
 from factloom.index.resolution import resolve
 from factloom.index.segment import KEYS_A_FENCE, Segment
 from factloom.index.tally import Tally
+from factloom.kernels import kernel
 from factloom.mentions import kinds
 from factloom.mentions.keys import is_value
 
@@ -41,57 +42,96 @@ def _named(census: Census) -> tuple[Array, Array]:
     """Each entity's identity, and its name: its page's title, or its usual spelling."""
     uses, merits = census.table(), census.table(np.int64)
     for visit in census:
-        np.add.at(uses, _spellings(visit)[0], visit.counts * (visit.identities > 0))
+        keys = *visit.columns, visit.keys.titles, visit.identities
+        _count_spellings.sized(census.work)(*keys, visit.spellings, uses)
     for visit in census:
-        spellings, by_title = _spellings(visit)
-        surfaces = visit.keys.surfaces
-        fitness = (visit.keys.variants & IS_SHOUTED == 0).take(surfaces).view(np.uint8)
-        fitness[by_title] = 5
-        fitness += (visit.names.take(surfaces) == visit.identities) * np.uint8(2)
-        merit = np.left_shift(fitness, _USES_BITS, dtype=np.int64)
-        merit |= uses.take(spellings).clip(max=(1 << _USES_BITS) - 1)
-        merit <<= _SPELLING_BITS
-        merit |= spellings
-        np.maximum.at(merits, visit.identities, merit)
+        _compare_spellings.sized(census.work)(
+            *(visit.keys.kinds, visit.keys.surfaces, visit.keys.titles, visit.identities),
+            *(visit.spellings, visit.names, visit.keys.variants, uses, merits),
+        )
     merits[0] = 0
-    identities = merits.nonzero()[0].astype(np.int32)
-    return identities, (merits.take(identities) & _MOST).astype(np.int32)
+    identities = (merits > 0).nonzero()[0]
+    return identities.astype(np.int32), merits.take(identities).astype(np.int32) & _MOST
 
 
-def _spellings(visit: Visit) -> tuple[Array, Array]:
-    """What each key would call its entity, and the keys that would call it by its page's title."""
-    keys = visit.keys
-    spellings = visit.spellings.take(keys.surfaces)
-    by_title = keys.titled[visit.spellings.take(keys.titles) == visit.identities.take(keys.titled)]
-    spellings[by_title] = visit.identities.take(by_title)
-    return spellings, by_title
+@kernel
+def _count_spellings(
+    kind: Array,
+    surfaces: Array,
+    counts: Array,
+    titles: Array,
+    identities: Array,
+    spellings: Array,
+    uses: Array,
+) -> None:
+    titled = 0
+    for key in range(len(kind)):
+        spelling = spellings[surfaces[key]]
+        if kinds.LINK <= kind[key] <= kinds.TITLE:
+            if spellings[titles[titled]] == identities[key]:
+                spelling = identities[key]
+            titled += 1
+        uses[spelling] += counts[key] * (identities[key] > 0)
+
+
+@kernel
+def _compare_spellings(
+    kind: Array,
+    surfaces: Array,
+    titles: Array,
+    identities: Array,
+    spellings: Array,
+    names: Array,
+    variants: Array,
+    uses: Array,
+    merits: Array,
+) -> None:
+    """An entity's merit packs its best spelling's fitness, uses and number."""
+    titled = 0
+    for key in range(len(kind)):
+        string, identity = surfaces[key], identities[key]
+        spelling, fitness = int(spellings[string]), int(variants[string] & IS_SHOUTED == 0)
+        if kinds.LINK <= kind[key] <= kinds.TITLE:
+            if spellings[titles[titled]] == identity:
+                spelling, fitness = int(identity), 5
+            titled += 1
+        fitness += 2 * int(names[string] == identity)
+        merit = fitness << _USES_BITS | min(int(uses[spelling]), (1 << _USES_BITS) - 1)
+        merits[identity] = max(merits[identity], merit << _SPELLING_BITS | spelling)
 
 
 def _ordered(census: Census, identities: Array, spellings: Array) -> tuple[Array, Array]:
     """The identities in the order of their names' first bytes, and the string of each name."""
     strings = census.table(np.int32 if census.strings <= _MOST else np.int64)
-    initials = census.table(np.uint64)
+    initials = census.table(np.uint8, SORTED_BYTES)
     for visit in census:
-        strings[visit.spellings] = visit.first_string + np.arange(len(visit.spellings))
-        initials[visit.spellings] = _initials(visit.segment)
-    strings, initials = strings.take(spellings), initials.take(spellings)
+        letters = visit.segment.strings.bytes
+        _note_strings.sized(census.work)(
+            letters.offsets, letters.values, visit.spellings, visit.first_string, strings, initials
+        )
+    strings, halves = strings.take(spellings), initials.view(">u4").take(spellings, axis=0)
+    del initials
     # Sorting values, by the last bytes and then by the first, is faster than sorting indexes.
-    order = np.arange(len(spellings), dtype=np.uint32)
-    for shift in (0, 32):
-        ranked = initials.take(order) >> shift << 32
-        ranked |= np.arange(len(order), dtype=np.uint32)
-        ranked.sort()
-        order = order.take(ranked.astype(np.uint32))
-    return identities.take(order), strings.take(order)
+    ranked = np.empty((len(spellings), 2), "<u4")
+    places = order = np.arange(len(spellings), dtype=np.uint32)
+    for half in halves.T[::-1]:
+        ranked[:, 0], ranked[:, 1] = places, half[order]
+        ranked.view("<u8").ravel().sort()
+        order = order[ranked[:, 0]]
+    return identities[order], strings[order]
 
 
-def _initials(segment: Segment) -> Array:
-    """The first bytes of each string, without case, as a number that sorts as they do."""
-    strings = segment.strings.bytes
-    letters = np.concatenate([strings.values | 32, np.zeros(SORTED_BYTES, np.uint8)])
-    windows = np.ndarray(len(strings.values) + 1, ">u8", letters, strides=1)
-    beyond = 8 * (SORTED_BYTES - strings.lengths().clip(max=SORTED_BYTES))
-    return windows[strings.offsets[:-1]] >> beyond << beyond
+@kernel
+def _note_strings(
+    offsets: Array, letters: Array, spellings: Array, first: int, strings: Array, initials: Array
+) -> None:
+    """By spelling: a string that holds it, and its first bytes without case."""
+    for string in range(min(len(spellings), len(offsets) - 1)):
+        spelling, start = spellings[string], int(offsets[string])
+        length = min(int(offsets[string + 1]), len(letters)) - start
+        strings[spelling] = first + string
+        for at in range(min(length, SORTED_BYTES)):
+            initials[spelling, at] = letters[start + at] | 32
 
 
 def _name_arrays(census: Census, entity_of_identity: Array, entities: Array) -> dict[str, Array]:

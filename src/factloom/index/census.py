@@ -19,6 +19,7 @@ from factloom.index.segment import Segment
 from factloom.kernels import kernel
 
 _AT_ONCE = 1 << 18  # strings that are merged together, or keys that are held; it suits the cache
+_CHARACTERS_A_KEY = 32  # of text that takes as long to interpret
 _HELD_KEYS = 8 * _AT_ONCE  # beyond these, each segment's pages are given back after its visit
 
 
@@ -35,6 +36,11 @@ class Visit:
     counts: Array  # by key: its uses in live documents
     identities: Array  # by key: the name or page that stands for its entity; to be filled
 
+    @property
+    def columns(self) -> tuple[Array, Array, Array]:
+        """Each key's kind, surface and count."""
+        return self.keys.kinds, self.keys.surfaces, self.counts
+
     def names_of(self, keys: Array) -> Array:
         return self.names.take(self.keys.surfaces.take(keys))
 
@@ -42,13 +48,14 @@ class Visit:
 class Census:
     def __init__(self, folder: Path, segments: Sequence[Segment], live: Sequence[Array]) -> None:
         self.folder, self._segments, self._live = folder, segments, live
-        self._strings = offsets_of([len(segment.strings) for segment in segments]).tolist()
+        self._strings = offsets_of([len(segment.keys.name_hashes) for segment in segments]).tolist()
         self._keys = offsets_of([len(segment.keys) for segment in segments]).tolist()
         self.segments, self.strings, self.keys = len(segments), self._strings[-1], self._keys[-1]
         self.titled_keys = sum(len(segment.keys.titles) for segment in segments)
         self.short_keys = sum(len(segment.keys.referents) for segment in segments)
         self._names, self._spellings = (scratch(folder, self.strings, np.int32) for _ in range(2))
         self._counts, self._identities = (scratch(folder, self.keys, np.int32) for _ in range(2))
+        self.work = _CHARACTERS_A_KEY * self.keys  # what a kernel is sized for
         self.size = self._number()  # of a table by name or by spelling
         for visit in self:
             visit.counts[:] = LiveCounts(visit.segment, visit.is_live).of_keys()
@@ -63,18 +70,20 @@ class Census:
             )
             self._release([segment])
 
-    def table(self, dtype: type[np.generic] = np.int32) -> Array:
-        return np.zeros(self.size, dtype)
+    def table(self, dtype: type[np.generic] = np.int32, *width: int) -> Array:
+        return np.zeros((self.size, *width), dtype)
 
     def _number(self) -> int:
         """Each segment's strings are sorted by name, so a range of names is a slice of each."""
         parts, size = self.strings // _AT_ONCE + 1, 1
         bounds = np.arange(parts) * (np.iinfo(np.int64).max // parts)
-        tables, cuts = [segment.keys for segment in self._segments], []
+        cuts = []
         for segment in self._segments:
-            cuts.append([*segment.keys.name_hashes.searchsorted(bounds), len(segment.strings)])
+            Keys(segment.arrays).check_bounds()
+            ordered = segment.keys.name_hashes  # unless it is damaged; all must get a number
+            cuts.append(np.sort([0, *ordered.searchsorted(bounds[1:]), len(ordered)]))
             self._release([segment])
-        for part in range(parts if tables else 0):
+        for part in range(parts if cuts else 0):
             slices = [slice(*own[part : part + 2]) for own in cuts]
             hashes, variants = [], []
             for segment, own in zip(self._segments, slices, strict=True):
@@ -83,7 +92,7 @@ class Census:
                 self._release([segment])
             merged = np.concatenate(hashes)
             names, spellings = np.empty((2, len(merged)), np.int32)
-            size = _number_strings.sized(8 * self.strings)(
+            size = _number_strings.sized(self.work)(
                 merged.argsort(kind="stable"),
                 merged,
                 np.concatenate(variants),

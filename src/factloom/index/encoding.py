@@ -153,7 +153,7 @@ def _key_arrays(analysis: Analysis) -> dict[str, Array]:
     keys, labels = analysis.keys, analysis.labels()
     label_numbers = {name: number for number, name in enumerate(dict.fromkeys(labels.names))}
     return {
-        **key_arrays(_key_columns(analysis), keys.strings, keys.name_hashes),
+        **key_arrays(_key_columns(analysis), keys.strings, keys.exact_hashes, keys.name_hashes),
         "labelled.documents": np.array(labels.documents, np.int32),
         "labelled.keys": np.array(labels.keys, np.int32),
         "labelled.labels": np.array([label_numbers[name] for name in labels.names], np.int32),

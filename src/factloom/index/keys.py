@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, lookup, run_starts
-from factloom.index.strings import Strings
+from factloom.arrays import Array, Ragged, lookup, offsets_of, run_starts
+from factloom.index.strings import Strings, ragged_arrays, stored_ragged
+from factloom.kernels import kernel
 from factloom.mentions import kinds
-from factloom.text.tokens import string_hashes
 
 # The low bits of a string's variant. The others tell it from other spellings of the same name.
 IS_NO_TITLE, IS_SHOUTED, HAS_ARTICLE = 1, 2, 4
@@ -34,9 +34,11 @@ def variants_of(exact_hashes: Array, name_hashes: Array) -> Array:
     return np.where(exact_hashes == name_hashes, 0, variants).astype(np.uint32)
 
 
-def key_arrays(keys: KeyColumns, strings: Sequence[str], name_hashes: Array) -> dict[str, Array]:
+def key_arrays(
+    keys: KeyColumns, strings: Sequence[str], exact_hashes: Array, name_hashes: Array
+) -> dict[str, Array]:
     """Each string is stored once, in the order of names, so that a commit merges sorted lists."""
-    variants = variants_of(string_hashes(strings), name_hashes)
+    variants = variants_of(exact_hashes, name_hashes)
     by_name = name_hashes.argsort()
     spellings = run_starts(name_hashes[by_name]).cumsum() << 32 | variants[by_name]
     by_variant = spellings.argsort(kind="stable")
@@ -44,13 +46,13 @@ def key_arrays(keys: KeyColumns, strings: Sequence[str], name_hashes: Array) -> 
     places = np.full(len(strings) + 1, -1, np.int32)
     places[order] = is_first.cumsum() - 1
     kept = order[is_first]
-    strings = [strings[place] for place in kept.tolist()]
 
     kind, targets = keys.kinds, places[keys.targets]
+    letters = _chosen(stored_ragged(Strings.arrays("", strings), ""), kept)
     flags = np.full(len(kept), IS_NO_TITLE, np.uint32)
     flags[targets[_has_title(kind)]] = 0
-    flags[np.fromiter(map(str.isupper, strings), bool, len(strings))] |= IS_SHOUTED
-    flags[np.array([string[:4] == "The " for string in strings], bool)] |= HAS_ARTICLE
+    flags[np.fromiter(map(str.isupper, strings), bool, len(strings))[kept]] |= IS_SHOUTED
+    flags[_starting_with(letters, b"The ")] |= HAS_ARTICLE
     return {
         "key.kinds": kind.astype(np.uint8),
         "key.surfaces": places[keys.surfaces],
@@ -63,8 +65,30 @@ def key_arrays(keys: KeyColumns, strings: Sequence[str], name_hashes: Array) -> 
         "date.years": keys.referents[kind == kinds.DATE].astype(np.int32),
         "string.name_hashes": name_hashes[kept],
         "string.variants": variants[kept] << FLAG_BITS | flags,
-        **Strings.arrays("string", strings),
+        **ragged_arrays("string", letters.offsets, letters.values),
     }
+
+
+def _chosen(strings: Ragged, places: Array) -> Ragged:
+    offsets = offsets_of(strings.lengths(places))
+    letters = np.empty(offsets[-1], np.uint8)
+    _copy.sized(len(letters))(strings.values, strings.offsets[places], offsets, letters)
+    return Ragged(offsets, letters)
+
+
+@kernel
+def _copy(letters: Array, starts: Array, offsets: Array, copies: Array) -> None:
+    for string in range(len(starts)):
+        shift = int(starts[string]) - int(offsets[string])
+        for at in range(offsets[string], offsets[string + 1]):
+            copies[at] = letters[at + shift]
+
+
+def _starting_with(strings: Ragged, start: bytes) -> Array:
+    found = (strings.lengths() >= len(start)).nonzero()[0]
+    for at, letter in enumerate(start):
+        found = found[strings.values[strings.offsets[found] + at] == letter]
+    return found
 
 
 def _has_title(kind: Array) -> Array:
@@ -103,6 +127,15 @@ class Keys:
         counts = small.astype(np.int32)
         counts[(small == _MANY).nonzero()] = self._arrays["key.large_counts"]
         return counts
+
+    def check_bounds(self) -> None:
+        """Kernels follow these references unchecked, and the file may be damaged."""
+        lengths = len(self.surfaces), len(self.titles), len(self.variants)
+        places = (own.view(np.uint32) for own in (self.surfaces, self.titles) if len(own))
+        if lengths != (len(self), len(self.titled), len(self.name_hashes)) or any(
+            own.max() >= len(self.name_hashes) for own in places
+        ):
+            raise IndexError("A key refers to no string.")
 
     def columns(self) -> KeyColumns:
         targets, referents, first_words = np.full((3, len(self)), -1)

@@ -15,6 +15,7 @@ from factloom.index.strings import LongText, Strings
 from factloom.mentions.analysis import Spans
 from factloom.text.characters import code_points
 from factloom.text.sentences import PADDING
+from factloom.text.tokens import string_hashes
 
 _FAN_IN = 8  # segments of like size that merge, so a document is rewritten only a few times
 _SMALL = 1_500_000  # positions; _FAN_IN of these make about one full segment
@@ -175,7 +176,8 @@ class Merger:
             *(self._keys.renumbered(referents), np.concatenate(first_words)),
         )
         name_hashes = np.concatenate(strings.each("string.name_hashes"))
-        return key_arrays(columns, strings.strings("string"), name_hashes)
+        spellings = strings.strings("string")
+        return key_arrays(columns, spellings, string_hashes(spellings), name_hashes)
 
     def _texts(self) -> dict[str, Array]:
         documents, sentences = self._documents, self._sentences

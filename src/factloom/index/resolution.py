@@ -14,9 +14,10 @@ from factloom.index.census import Census, Visit
 from factloom.index.keys import HAS_ARTICLE
 from factloom.index.liveness import LiveCounts
 from factloom.index.tally import Tally
+from factloom.kernels import kernel
 from factloom.mentions import kinds
-from factloom.mentions.keys import is_value
 
+_COUNTED_KINDS = 3  # NAME, OPENER and SHORT
 _REDIRECT_HOPS = 4
 _LEAST_ANCHOR_SHARE = 0.15  # of a name's uses; a stray link does not capture a common name
 _LEAST_CAPITAL_SHARE = 0.2  # capitalised in mid-sentence, against in lower case
@@ -53,20 +54,17 @@ def resolve(census: Census) -> Array:
 class _Resolver:
     def __init__(self, census: Census) -> None:
         self._census, self._redirects = census, _redirects(census)
-        self._plain_uses, self._opening_uses, self._short_uses = (census.table() for _ in range(3))
+        self._uses = census.table(np.int32, _COUNTED_KINDS)
+        self._plain_uses, self._opening_uses, self._short_uses = (
+            self._uses[:, kind] for kind in (kinds.NAME, kinds.OPENER, kinds.SHORT)
+        )
         self._is_titled, self._is_wiki_page = census.table(np.bool_), census.table(np.bool_)
         self._first_words = self._lower_counts = NONE
         self.meaning = np.arange(census.size, dtype=np.int32)
 
     def count_uses(self) -> None:
         for visit in self._census:
-            for kind, uses in (
-                (kinds.NAME, self._plain_uses),
-                (kinds.OPENER, self._opening_uses),
-                (kinds.SHORT, self._short_uses),
-            ):
-                keys = visit.keys.of_kind(kind)
-                np.add.at(uses, visit.names_of(keys), visit.counts.take(keys))
+            _count_uses.sized(self._census.work)(*visit.columns, visit.names, self._uses)
             titled = self._titled(visit)
             self._is_wiki_page[titled.pages[titled.kinds != kinds.TITLE]] = True
             self._is_titled[titled.names[titled.kinds == kinds.TITLE]] = True
@@ -106,15 +104,12 @@ class _Resolver:
             self._lower_counts += LiveCounts(visit.segment, visit.is_live).in_lower_case(words)
 
     def identify(self, visit: Visit) -> None:
-        keys, identities = visit.keys, visit.identities
-        identities[:] = self.meaning.take(visit.names).take(keys.surfaces)
-        values = is_value(keys.kinds).nonzero()[0]
-        identities[values] = visit.names_of(values)
+        identities = visit.identities
+        _by_name.sized(self._census.work)(*visit.columns, visit.names, self.meaning, identities)
         titled = self._titled(visit)
         has_page = ~self._is_namesake(titled) | self._is_wiki_page[identities[titled.keys]]
         identities[titled.keys[has_page]] = titled.pages[has_page]
         self._doubt_openers(visit)
-        identities *= visit.counts > 0
 
     def _doubt_openers(self, visit: Visit) -> None:
         openers = visit.keys.of_kind(kinds.OPENER)
@@ -124,7 +119,7 @@ class _Resolver:
         is_doubtful = ~self._is_titled[names] & (sure_uses < _LEAST_CAPITAL_SHARE * lower_counts)
         visit.identities[openers[is_doubtful & (rests < 0)]] = 0
         rest = visit.names[rests]  # Actor Ada Venn is Ada Venn, if she is better known that way
-        is_prefixed = is_doubtful & (rests >= 0) & (sure_uses == 0)
+        is_prefixed = is_doubtful & (rests >= 0) & (sure_uses == 0) & (visit.counts[openers] > 0)
         is_prefixed &= self._is_titled[rest] | (self._plain_uses[rest] >= self._opening_uses[names])
         visit.identities[openers[is_prefixed]] = self.meaning[rest[is_prefixed]]
 
@@ -156,9 +151,7 @@ class _Resolver:
     def _titled(self, visit: Visit) -> _Titled:
         is_used = visit.counts.take(visit.keys.titled) > 0
         keys, titles = visit.keys.titled[is_used], visit.keys.titles[is_used]
-        pages = visit.spellings.take(titles)
-        for _ in range(_REDIRECT_HOPS):
-            pages = self._redirects.take(pages)
+        pages = self._redirects.take(visit.spellings.take(titles))
         names = visit.names_of(keys), visit.names.take(titles)
         return _Titled(keys, visit.keys.kinds.take(keys), titles, *names, pages)
 
@@ -179,4 +172,27 @@ def _redirects(census: Census) -> Array:
             for keys in (visit.segment.subject_keys, targets)
         )
         np.maximum.at(redirects, titles, pages)
-    return np.where(redirects, redirects, np.arange(census.size, dtype=np.int32))
+    titles, ends = redirects.nonzero()[0], np.arange(census.size, dtype=np.int32)
+    pages = ends[titles] = redirects[titles]
+    for _ in range(_REDIRECT_HOPS - 1):
+        pages = ends[pages]
+    ends[titles] = pages
+    return ends
+
+
+@kernel
+def _count_uses(kind: Array, surfaces: Array, counts: Array, names: Array, uses: Array) -> None:
+    for key in range(len(kind)):
+        is_counted = int(kind[key] < _COUNTED_KINDS)  # a branch would be hard to predict
+        uses[names[surfaces[key]], kind[key] * is_counted] += counts[key] * is_counted
+
+
+@kernel
+def _by_name(
+    kind: Array, surfaces: Array, counts: Array, names: Array, meaning: Array, identities: Array
+) -> None:
+    """A value is itself, and any other key in use is at first what its name means."""
+    for key in range(len(kind)):
+        name = names[surfaces[key]]
+        meant = meaning[name]
+        identities[key] = (name if kind[key] >= kinds.NUMBER else meant) * (counts[key] > 0)

@@ -89,9 +89,14 @@ def assign_keys(
     ):
         places = surfaces[chosen]
         names[places] = string_hashes([identity(strings[place]) for place in places.tolist()])
-    referent_keys = np.where(referents >= 0, key_of[referents], -1)
+    # In the order of their names, keys let a commit read its tables by name from end to end.
+    order, places = names[surfaces].argsort(), np.empty(len(kind), np.int32)
+    places[order] = np.arange(len(order))
+    key_of = places.take(key_of)
+    columns = kind, surfaces, targets, np.where(referents >= 0, key_of[referents], -1), starts
+    kind, surfaces, targets, referents, starts = (column[order] for column in columns)
     return key_of, Keys(
-        kind, surfaces, targets, referent_keys, starts, strings, string_hashes(strings), names
+        kind, surfaces, targets, referents, starts, strings, string_hashes(strings), names
     )
 
 

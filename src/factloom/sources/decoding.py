@@ -11,11 +11,23 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 def encoding_of(sample: bytes) -> str | None:
     """The name of the sample's encoding, or None if it is not text."""
+    if _is_utf8_json(sample):  # loading the detector takes longer than indexing a megabyte
+        return "utf-8"
     import chardet
 
     # A sample of plain ASCII must read as UTF-8, since the rest of its file may not be plain.
     name = chardet.detect(sample, max_bytes=len(sample) or 1, compat_names=False)["encoding"]
     return "utf-8" if name == "ascii" else name
+
+
+def _is_utf8_json(sample: bytes) -> bool:
+    if not sample.startswith(b'{"') or b"\0" in sample or b"\x1b" in sample:
+        return False
+    try:
+        sample.decode()
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def sample_text(sample: bytes) -> str:

@@ -88,7 +88,9 @@ def _read_pages(xml: bytes, site: Site, file: str, first: int) -> Iterator[Docum
             continue
         document.url, document.id = site.url_of(title), page.findtext("id", "")
         document.file, document.position = file, position
-        has_content = document.text.strip() or document.tables or document.redirect or document.types
+        has_content = (
+            document.text.strip() or document.tables or document.redirect or document.types
+        )
         yield document if has_content else Skipped("empty page", where, blank=document)
 
 
