@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from factloom.arrays import Array, joined
+from factloom.arrays import Array, joined, numbered
 from factloom.index.catalogue import SORTED_BYTES, title_hashes
 from factloom.index.census import Census
 from factloom.index.keys import FLAG_BITS, IS_SHOUTED
@@ -27,31 +27,34 @@ def catalogue_arrays(
     """The catalogue's arrays, and under the prefix `N.` those that it adds to segment N."""
     census = Census(folder, segments, live)
     meaning = resolve(census)
-    identities, strings = _ordered(census, *_named(census))
+    identities, spellings, counts = _named(census)
+    order, strings = _ordered(census, spellings)
+    arrays = {"entity.strings": strings, "entity.counts": counts.take(order)}
     entity_of_identity = np.full(census.size, -1, np.int32)
-    entity_of_identity[identities] = np.arange(len(strings), dtype=np.int32)
-    del identities
-    return {
-        "entity.strings": strings,
-        **_name_arrays(census, entity_of_identity, entity_of_identity.take(meaning)),
-        **_entity_arrays(census, entity_of_identity, len(strings)),
-    }
+    entity_of_identity[identities.take(order)] = np.arange(len(order), dtype=np.int32)
+    entity_of_name = entity_of_identity.take(meaning)
+    del meaning, identities, spellings, counts, order
+    _adopt_unknown_names(census, entity_of_identity, entity_of_name)
+    arrays |= _name_arrays(census, entity_of_name)
+    return arrays | _key_arrays(census, entity_of_identity, len(strings))
 
 
-def _named(census: Census) -> tuple[Array, Array]:
-    """Each entity's identity, and its name: its page's title, or its usual spelling."""
-    uses, merits = census.table(), census.table(np.int64)
+def _named(census: Census) -> tuple[Array, Array, Array]:
+    """Each entity's identity, name and uses. A name is its page's title, or its usual spelling."""
+    uses, counts, merits = census.table(), census.table(), census.table(np.int64)
     for visit in census:
         keys = *visit.columns, visit.keys.titles, visit.identities
-        _count_spellings.sized(census.work)(*keys, visit.spellings, uses)
+        _count_spellings.sized(census.work)(*keys, visit.spellings, uses, counts)
     for visit in census:
         _compare_spellings.sized(census.work)(
             *(visit.keys.kinds, visit.keys.surfaces, visit.keys.titles, visit.identities),
             *(visit.spellings, visit.names, visit.keys.variants, uses, merits),
         )
-    merits[0] = 0
-    identities = (merits > 0).nonzero()[0]
-    return identities.astype(np.int32), merits.take(identities).astype(np.int32) & _MOST
+    del uses
+    counts[0] = 0
+    identities = (counts > 0).nonzero()[0].astype(np.int32)
+    spellings = (merits.astype(np.int32) & _MOST).take(identities)
+    return identities, spellings, counts.take(identities)
 
 
 @kernel
@@ -63,6 +66,7 @@ def _count_spellings(
     identities: Array,
     spellings: Array,
     uses: Array,
+    entity_uses: Array,
 ) -> None:
     titled = 0
     for key in range(len(kind)):
@@ -72,6 +76,7 @@ def _count_spellings(
                 spelling = identities[key]
             titled += 1
         uses[spelling] += counts[key] * (identities[key] > 0)
+        entity_uses[identities[key]] += counts[key]
 
 
 @kernel
@@ -100,8 +105,8 @@ def _compare_spellings(
         merits[identity] = max(merits[identity], merit << _SPELLING_BITS | spelling)
 
 
-def _ordered(census: Census, identities: Array, spellings: Array) -> tuple[Array, Array]:
-    """The identities in the order of their names' first bytes, and the string of each name."""
+def _ordered(census: Census, spellings: Array) -> tuple[Array, Array]:
+    """The order of the spellings by their first bytes, and in that order a string of each."""
     strings = census.table(np.int32 if census.strings <= _MOST else np.int64)
     initials = census.table(np.uint8, SORTED_BYTES)
     for visit in census:
@@ -109,16 +114,19 @@ def _ordered(census: Census, identities: Array, spellings: Array) -> tuple[Array
         _note_strings.sized(census.work)(
             letters.offsets, letters.values, visit.spellings, visit.first_string, strings, initials
         )
-    strings, halves = strings.take(spellings), initials.view(">u4").take(spellings, axis=0)
-    del initials
+    strings = strings.take(spellings)
     # Sorting values, by the last bytes and then by the first, is faster than sorting indexes.
-    ranked = np.empty((len(spellings), 2), "<u4")
-    places = order = np.arange(len(spellings), dtype=np.uint32)
-    for half in halves.T[::-1]:
-        ranked[:, 0], ranked[:, 1] = places, half[order]
-        ranked.view("<u8").ravel().sort()
-        order = order[ranked[:, 0]]
-    return identities[order], strings[order]
+    ranked = initials.view(">u8").take(spellings).astype("<u8")
+    del initials
+    places, letters = ranked.view("<u4").reshape(-1, 2).T
+    first_letters, letters[:] = letters.copy(), places
+    places[:] = np.arange(len(ranked), dtype=np.int32)
+    ranked.sort()
+    order = places.astype(np.int32)
+    letters[:], places[:] = first_letters.take(order), np.arange(len(ranked), dtype=np.int32)
+    ranked.sort()
+    order = order.take(places)
+    return order, strings.take(order)
 
 
 @kernel
@@ -134,54 +142,56 @@ def _note_strings(
             initials[spelling, at] = letters[start + at] | 32
 
 
-def _name_arrays(census: Census, entity_of_identity: Array, entities: Array) -> dict[str, Array]:
-    """What a typed name finds: its meaning in the text, else the entity most often so called.
-
-    `entities` comes with the first. A title is listed only where its name would find another.
-    """
+def _adopt_unknown_names(census: Census, entity_of_identity: Array, entity_of_name: Array) -> None:
+    """A name or title that means no entity finds the one that is most often so called."""
     tally = Tally(census.folder, census.keys + 2 * census.titled_keys, census.size)
+    is_unknown = entity_of_name < 0
     for visit in census:
         keys = visit.keys
-        for holders, names, strings in (
-            (None, visit.names, keys.surfaces),
-            (keys.titled, visit.names, keys.titles),
-            (keys.titled, visit.spellings, keys.titles),
+        for holders, names in (
+            (None, visit.names.take(keys.surfaces)),
+            (keys.titled, visit.names.take(keys.titles)),
+            (keys.titled, visit.spellings.take(keys.titles)),
         ):
-            unknown = (entities.take(names) < 0).take(strings).nonzero()[0]
+            unknown = is_unknown.take(names).nonzero()[0]
             holders = unknown if holders is None else holders[unknown]
-            candidates = entity_of_identity[visit.identities[holders]]
-            ballots = names[strings[unknown]], _MOST - candidates, visit.counts[holders]
-            tally.cast(*(column[candidates >= 0] for column in ballots))
+            candidates = entity_of_identity.take(visit.identities.take(holders))
+            named = (candidates >= 0).nonzero()[0]
+            tally.cast(
+                names[unknown[named]], _MOST - candidates[named], visit.counts[holders[named]]
+            )
     for votes in tally.counted():
         winners = votes.winners(votes.totals)
-        entities[votes.names[winners]] = _MOST - votes.candidates[winners]
+        entity_of_name[votes.names[winners]] = _MOST - votes.candidates[winners]
 
+
+def _name_arrays(census: Census, entity_of_name: Array) -> dict[str, Array]:
+    """What a typed name finds. A title is listed only where its name would find another entity."""
     hashes, titles, pages = np.full(census.size, -1), [], []
     for visit in census:
         keys, strings = visit.keys, visit.keys.titles
         hashes[visit.names] = keys.name_hashes
-        own, by_name = (entities[by[strings]] for by in (visit.spellings, visit.names))
-        differs = (own != by_name) & (own >= 0)
-        variants = keys.variants[strings[differs]] >> FLAG_BITS
-        own_titles, firsts = np.unique(
-            title_hashes(keys.name_hashes[strings[differs]], variants), return_index=True
+        own, by_name = (
+            entity_of_name.take(numbers.take(strings)) for numbers in (visit.spellings, visit.names)
         )
-        titles.append(own_titles)
-        pages.append(own[differs][firsts])
-    is_known = (hashes >= 0) & (entities >= 0)
-    ordered_titles, firsts = np.unique(joined(titles), return_index=True)
+        differs = ((own != by_name) & (own >= 0)).nonzero()[0]
+        variants = keys.variants[strings[differs]] >> FLAG_BITS
+        titles.append(title_hashes(keys.name_hashes[strings[differs]], variants))
+        pages.append(own[differs])
+    known = ((hashes >= 0) & (entity_of_name >= 0)).nonzero()[0]
+    listed = numbered(joined(titles))[1]
     return {
-        "name.hashes": hashes[is_known],
-        "name.entities": entities[is_known],
-        "title.hashes": ordered_titles,
-        "title.entities": joined(pages)[firsts],
+        "name.hashes": hashes.take(known),
+        "name.entities": entity_of_name.take(known),
+        "title.hashes": joined(titles)[listed],
+        "title.entities": joined(pages)[listed],
     }
 
 
-def _entity_arrays(census: Census, entity_of_identity: Array, count: int) -> dict[str, Array]:
-    """Tables by entity end in a spare place, for the keys that name nothing."""
-    kind, counts = np.full(count + 1, kinds.NAME, np.uint8), np.zeros(count + 1, np.int32)
-    years = np.full(count + 1, -1, np.int32)
+def _key_arrays(census: Census, entity_of_identity: Array, count: int) -> dict[str, Array]:
+    """Each segment's entities by key and keys by entity, and what keys tell of their entities."""
+    # Both end in a spare place, for the keys that name nothing.
+    kind, years = np.full(count + 1, kinds.NAME, np.uint8), np.full(count + 1, -1, np.int32)
     arrays: dict[str, Array] = {}
     free = scratch(census.folder, 2 * census.keys + census.segments, np.int32)
     for number, visit in enumerate(census):
@@ -189,14 +199,14 @@ def _entity_arrays(census: Census, entity_of_identity: Array, count: int) -> dic
         entity_of_key, by_entity, free = np.split(free, [len(keys) + 1, 2 * len(keys) + 1])
         entities, entity_of_key[-1] = entity_of_key[:-1], -1
         entities[:] = entity_of_identity.take(visit.identities)
-        np.add.at(counts, entities, visit.counts)
         values = is_value(keys.kinds).nonzero()[0]
         np.maximum.at(kind, entities[values], keys.kinds[values])
         np.maximum.at(years, entities[keys.of_kind(kinds.DATE)], entity_of_key[keys.years])
         own_years = entities[keys.of_kind(kinds.YEAR)]
         years[own_years] = own_years
 
-        ordered = entities.astype(np.int64) << 32 | np.arange(len(keys))
+        ordered = np.left_shift(entities, 32, dtype=np.int64)
+        ordered |= np.arange(len(keys), dtype=np.int32)
         ordered.sort()
         by_entity[:] = ordered
         arrays |= {
@@ -210,7 +220,6 @@ def _entity_arrays(census: Census, entity_of_identity: Array, count: int) -> dic
     kind[dated[years[dated] == dated]] = kinds.YEAR
     return arrays | {
         "entity.kinds": kind[:-1],
-        "entity.counts": counts[:-1],
         "dated.entities": dated,
         "dated.years": years[dated],
     }

@@ -18,9 +18,9 @@ from factloom.index.paging import release, scratch
 from factloom.index.segment import Segment
 from factloom.kernels import kernel
 
-_AT_ONCE = 1 << 18  # strings that are merged together, or keys that are held; it suits the cache
+_AT_ONCE = 1 << 17  # strings that are merged together; they fit the cache
 _CHARACTERS_A_KEY = 32  # of text that takes as long to interpret
-_HELD_KEYS = 8 * _AT_ONCE  # beyond these, each segment's pages are given back after its visit
+_HELD_KEYS = 1 << 22  # beyond these, each segment's pages are given back after its visit
 
 
 @dataclass(frozen=True)
@@ -63,8 +63,10 @@ class Census:
     def __iter__(self) -> Iterator[Visit]:
         for number, (segment, is_live) in enumerate(zip(self._segments, self._live, strict=True)):
             strings, keys = (slice(*at[number : number + 2]) for at in (self._strings, self._keys))
+            # A segment's own `Keys` would keep all that it has worked out.
+            own = Keys(segment.arrays) if self.keys > _HELD_KEYS else segment.keys
             yield Visit(
-                *(segment, is_live, Keys(segment.arrays), strings.start),
+                *(segment, is_live, own, strings.start),
                 *(self._names[strings], self._spellings[strings]),
                 *(self._counts[keys], self._identities[keys]),
             )
@@ -76,12 +78,14 @@ class Census:
     def _number(self) -> int:
         """Each segment's strings are sorted by name, so a range of names is a slice of each."""
         parts, size = self.strings // _AT_ONCE + 1, 1
-        bounds = np.arange(parts) * (np.iinfo(np.int64).max // parts)
+        width = int(np.iinfo(np.int64).max) // parts
         cuts = []
         for segment in self._segments:
             Keys(segment.arrays).check_bounds()
             ordered = segment.keys.name_hashes  # unless it is damaged; all must get a number
-            cuts.append(np.sort([0, *ordered.searchsorted(bounds[1:]), len(ordered)]))
+            cuts.append(
+                np.sort([0, *ordered.searchsorted(np.arange(1, parts) * width), len(ordered)])
+            )
             self._release([segment])
         for part in range(parts if cuts else 0):
             slices = [slice(*own[part : part + 2]) for own in cuts]
@@ -90,16 +94,11 @@ class Census:
                 hashes.append(segment.keys.name_hashes[own].copy())
                 variants.append(segment.keys.variants[own].copy())
                 self._release([segment])
-            merged = np.concatenate(hashes)
-            names, spellings = np.empty((2, len(merged)), np.int32)
-            size = _number_strings.sized(self.work)(
-                merged.argsort(kind="stable"),
-                merged,
-                np.concatenate(variants),
-                size,
-                names,
-                spellings,
-            )
+            merged = np.concatenate(hashes), np.concatenate(variants)
+            order, names, spellings, free = np.zeros((4, len(merged[0]) + 1), np.int32)
+            shift = (width // len(free)).bit_length()
+            _sort_strings.sized(self.work)(*merged, part * width, shift, free, order[:-1])
+            size = _number_strings.sized(self.work)(*merged, order[:-1], size, names, spellings)
             at = offsets_of(list(map(len, hashes)))
             for number, (own, first) in enumerate(zip(slices, self._strings, strict=False)):
                 self._names[first:][own] = names[at[number] : at[number + 1]]
@@ -114,25 +113,47 @@ class Census:
 
 
 @kernel
+def _sort_strings(
+    hashes: Array, variants: Array, least: int, shift: int, free: Array, order: Array
+) -> None:
+    """Hashes spread evenly, so their high bits put each string very near its place."""
+    last = len(free) - 2
+    for string in range(len(hashes)):
+        free[min(max((int(hashes[string]) - least) >> shift, 0), last) + 1] += 1
+    for bucket in range(last):
+        free[bucket + 1] += free[bucket]
+    for string in range(len(hashes)):
+        bucket = min(max((int(hashes[string]) - least) >> shift, 0), last)
+        order[free[bucket]] = string
+        free[bucket] += 1
+    for end in range(1, len(order)):
+        string, at = order[end], end
+        while at > 0 and (
+            hashes[order[at - 1]] > hashes[string]
+            or (
+                hashes[order[at - 1]] == hashes[string]
+                and variants[order[at - 1]] > variants[string]
+            )
+        ):
+            order[at] = order[at - 1]
+            at -= 1
+        order[at] = string
+
+
+@kernel
 def _number_strings(
-    order: Array, hashes: Array, variants: Array, size: int, names: Array, spellings: Array
+    hashes: Array, variants: Array, order: Array, size: int, names: Array, spellings: Array
 ) -> int:
-    """`order` sorts the strings by name. Numbers start at `size`; the next free one is returned."""
-    first = 0
-    while first < len(order):
-        end = first + 1
-        while end < len(order) and hashes[order[end]] == hashes[order[first]]:
-            string, at = order[end], end
-            while at > first and variants[order[at - 1]] > variants[string]:
-                order[at] = order[at - 1]
-                at -= 1
-            order[at] = string
-            end += 1
-        name, opening = size, int(variants[order[first]])
-        variant = opening >> FLAG_BITS if opening & IS_NO_TITLE else 0
-        for at in range(first, end):
-            own = int(variants[order[at]]) >> FLAG_BITS
-            size += own != variant
-            names[order[at]], spellings[order[at]], variant = name, size, own
-        first, size = end, size + 1
-    return size
+    """Numbers start at `size`. The next free one is returned."""
+    name = spelling = size - 1
+    last_hash = last_variant = -1
+    for at in range(len(order)):
+        string = order[at]
+        digest, variant = int(hashes[string]), int(variants[string]) >> FLAG_BITS
+        if digest != last_hash:
+            name = spelling = spelling + 1
+            last_variant = variant if variants[string] & IS_NO_TITLE else 0
+        spelling += int(variant != last_variant)
+        names[string], spellings[string] = name, spelling
+        last_hash, last_variant = digest, variant
+    return spelling + 1

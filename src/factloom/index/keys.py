@@ -99,7 +99,7 @@ class Keys:
     """A column that only some kinds of key have is stored for those alone, in their order."""
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
-        self._arrays = arrays
+        self._arrays, self._of_kind = arrays, dict[int, Array]()
         self.kinds, self.surfaces = arrays["key.kinds"], arrays["key.surfaces"]
         self.titles = arrays["titled.titles"]
         self.rests, self.first_words = arrays["opener.rests"], arrays["opener.first_words"]
@@ -110,7 +110,9 @@ class Keys:
         return len(self.kinds)
 
     def of_kind(self, kind: int) -> Array:
-        return (self.kinds == kind).nonzero()[0]
+        if kind not in self._of_kind:
+            self._of_kind[kind] = (self.kinds == kind).nonzero()[0]
+        return self._of_kind[kind]
 
     @cached_property
     def titled(self) -> Array:

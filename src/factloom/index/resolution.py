@@ -96,12 +96,17 @@ class _Resolver:
         """How often each word that opens a doubtful name occurs in lower case."""
         words = NONE
         for visit in self._census:
-            names = visit.names_of(visit.keys.of_kind(kinds.OPENER))
-            own = distinct(visit.keys.first_words[~self._is_titled[names]])
+            own = visit.keys.first_words[self._untitled_openers(visit)]
             words = distinct(np.concatenate([words, own]))
         self._first_words, self._lower_counts = words, np.zeros(len(words), np.int64)
         for visit in self._census:
             self._lower_counts += LiveCounts(visit.segment, visit.is_live).in_lower_case(words)
+
+    def _untitled_openers(self, visit: Visit) -> Array:
+        """Places among the openers."""
+        openers = visit.keys.of_kind(kinds.OPENER)
+        is_used = visit.counts.take(openers) > 0
+        return (is_used & ~self._is_titled.take(visit.names_of(openers))).nonzero()[0]
 
     def identify(self, visit: Visit) -> None:
         identities = visit.identities
@@ -112,14 +117,15 @@ class _Resolver:
         self._doubt_openers(visit)
 
     def _doubt_openers(self, visit: Visit) -> None:
-        openers = visit.keys.of_kind(kinds.OPENER)
-        names, rests = visit.names_of(openers), visit.keys.rests
+        untitled = self._untitled_openers(visit)
+        openers, rests = visit.keys.of_kind(kinds.OPENER)[untitled], visit.keys.rests[untitled]
+        names, words = visit.names_of(openers), visit.keys.first_words[untitled]
         sure_uses = self._plain_uses[names] + self._short_uses[names]
-        lower_counts = lookup(self._first_words, self._lower_counts, visit.keys.first_words, 0)
-        is_doubtful = ~self._is_titled[names] & (sure_uses < _LEAST_CAPITAL_SHARE * lower_counts)
+        lower_counts = lookup(self._first_words, self._lower_counts, words, 0)
+        is_doubtful = sure_uses < _LEAST_CAPITAL_SHARE * lower_counts
         visit.identities[openers[is_doubtful & (rests < 0)]] = 0
         rest = visit.names[rests]  # Actor Ada Venn is Ada Venn, if she is better known that way
-        is_prefixed = is_doubtful & (rests >= 0) & (sure_uses == 0) & (visit.counts[openers] > 0)
+        is_prefixed = is_doubtful & (rests >= 0) & (sure_uses == 0)
         is_prefixed &= self._is_titled[rest] | (self._plain_uses[rest] >= self._opening_uses[names])
         visit.identities[openers[is_prefixed]] = self.meaning[rest[is_prefixed]]
 
@@ -149,8 +155,8 @@ class _Resolver:
         return self._plain_uses[names] + self._opening_uses[names]
 
     def _titled(self, visit: Visit) -> _Titled:
-        is_used = visit.counts.take(visit.keys.titled) > 0
-        keys, titles = visit.keys.titled[is_used], visit.keys.titles[is_used]
+        used = (visit.counts.take(visit.keys.titled) > 0).nonzero()[0]
+        keys, titles = visit.keys.titled.take(used), visit.keys.titles.take(used)
         pages = self._redirects.take(visit.spellings.take(titles))
         names = visit.names_of(keys), visit.names.take(titles)
         return _Titled(keys, visit.keys.kinds.take(keys), titles, *names, pages)
@@ -172,7 +178,7 @@ def _redirects(census: Census) -> Array:
             for keys in (visit.segment.subject_keys, targets)
         )
         np.maximum.at(redirects, titles, pages)
-    titles, ends = redirects.nonzero()[0], np.arange(census.size, dtype=np.int32)
+    titles, ends = (redirects > 0).nonzero()[0], np.arange(census.size, dtype=np.int32)
     pages = ends[titles] = redirects[titles]
     for _ in range(_REDIRECT_HOPS - 1):
         pages = ends[pages]
