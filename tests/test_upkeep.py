@@ -134,6 +134,25 @@ def test_batches_give_the_rows_of_one_build(batches, data):
         assert answers(pieced) == answers(factloom.build(Path(scratch, "whole"), shuffled))
 
 
+@given(st.lists(st.lists(documents(), min_size=1, max_size=5), min_size=1, max_size=3))
+def test_a_commit_too_large_for_memory_gives_the_same_rows(batches):
+    def built(folder):
+        return [answers(factloom.build(folder, batch)) for batch in batches]
+
+    with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as patch:
+        expected = built(Path(scratch, "held"))
+        for setting, value in {
+            "paging._MOST_HELD": 1,
+            "census._HELD_KEYS": 0,
+            "numbering._AT_ONCE": 2,
+            "numbering._LEAST_SLICE": 1,
+            "tally._AT_ONCE": 2,
+        }.items():
+            patch.setattr(f"factloom.index.{setting}", value)
+        assert built(Path(scratch, "paged")) == expected
+        assert len(files_in(Path(scratch, "paged"))) == len(files_in(Path(scratch, "held")))
+
+
 def test_a_broken_line_stops_the_run_unless_it_is_skipped(build, cli, tmp_path):
     index, source = build([{"text": "We saw Korva."}]), sightings(tmp_path / "a.jsonl", "Pell")
     source.write_text(source.read_text() + '{"text": "We s\n{"text": "We saw Tyr."}\n')

@@ -13,6 +13,7 @@ from factloom.errors import InputError
 from factloom.index.cluster import Cluster
 from factloom.index.damage import naming_damage
 from factloom.index.ingestion import SEGMENT_CHARACTERS, Outcome, Task, ingest
+from factloom.index.paging import release
 from factloom.index.workers import Advance, available_cores, run_tasks
 from factloom.index.writer import Writer, writing
 from factloom.progress import Progress
@@ -21,6 +22,7 @@ from factloom.sources.inputs import Inputs
 from factloom.text.tokens import string_hashes
 
 _WORTH_A_PROCESS = 4_000_000  # bytes of input
+_SIEVE = (1 << 18) - 1  # low bits of an id, which spare most searches when few documents were read
 
 
 @dataclass
@@ -131,10 +133,13 @@ def _apply(writer: Writer, outcomes: list[Outcome]) -> Changes:
 
     # After a bad line, the documents that a file seems to have lost may only be unreadable.
     files = [] if changes.errors else [file for outcome in outcomes for file in outcome.files]
-    file_hashes = string_hashes(files)
+    file_hashes, is_read = string_hashes(files), np.zeros(_SIEVE + 1, bool)
+    is_read[latest_ids & _SIEVE] = True
     has_changed, has_emptied = (np.append(own[latest], False) for own in (is_written, is_blank))
     for segment, is_live in zip(writer.segments, writer.live, strict=True):
-        places = find(latest_ids, segment.document_ids)
+        places = np.full(len(is_live), -1)
+        likely = is_read.take(segment.document_ids & _SIEVE).nonzero()[0]
+        places[likely] = find(latest_ids, segment.document_ids[likely])
         is_replaced = is_live & has_changed[places]
         is_gone = (places < 0) & segment.arrays["document.is_positional"]
         is_gone &= np.isin(segment.arrays["document.files"], file_hashes)
@@ -142,6 +147,7 @@ def _apply(writer: Writer, outcomes: list[Outcome]) -> Changes:
         changes.replaced += int(is_replaced.sum())
         changes.removed += int(is_gone.sum())
         is_live &= ~(is_replaced | is_gone)
+        release([segment.document_ids])
 
     is_latest = np.zeros(len(ids), bool)
     is_latest[latest] = True

@@ -14,6 +14,7 @@ from factloom.mentions import kinds
 # The low bits of a string's variant. The others tell it from other spellings of the same name.
 IS_NO_TITLE, IS_SHOUTED, HAS_ARTICLE = 1, 2, 4
 FLAG_BITS = 3
+CHARACTERS_A_KEY = 32  # of text that keeps a kernel as busy
 _MANY = 255  # uses; the few keys with so many have their counts in an array of their own
 
 

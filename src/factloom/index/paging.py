@@ -3,24 +3,31 @@
 import mmap
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryFile
-from typing import Any
+from tempfile import SpooledTemporaryFile, TemporaryFile
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import DTypeLike
 
 from factloom.arrays import Array
 from factloom.files import naming_errors
+from factloom.index.manifest import MANIFEST
 
-MOST_HELD = 32 << 20  # bytes; a longer scratch array lies in a file
+_MOST_HELD = 32 << 20  # bytes; anything longer lies in a file
+# Where such a file has a name for a moment, and is left by a crash, the next writer removes it.
+_NAMING: dict[str, Any] = {"prefix": f".{MANIFEST}.", "suffix": ".partial"}
+
+
+def spool(folder: Path) -> IO[bytes]:
+    return SpooledTemporaryFile(_MOST_HELD, dir=str(folder), **_NAMING)
 
 
 def scratch(folder: Path, length: int, dtype: DTypeLike) -> Array:
     """An array to be filled. Its file has no name, and vanishes with it."""
     size = length * np.dtype(dtype).itemsize
-    if size <= MOST_HELD:
+    if size <= _MOST_HELD:
         return np.empty(length, dtype)
-    with naming_errors(folder), TemporaryFile(dir=folder) as file:
+    with naming_errors(folder), TemporaryFile(dir=folder, **_NAMING) as file:
         zeros = memoryview(bytes(min(size, 1 << 22)))
         for start in range(0, size, len(zeros)):  # a full disk would crash a write to a hole
             file.write(zeros[: size - start])
@@ -29,7 +36,7 @@ def scratch(folder: Path, length: int, dtype: DTypeLike) -> Array:
 
 
 def release(arrays: Iterable[Array]) -> None:
-    """Gives back the pages of the files under these arrays. They return when they are read."""
+    """Gives back the pages of the whole file under each array. They return when they are read."""
     for array in arrays:
         owner: Any = array
         while isinstance(owner, np.ndarray):

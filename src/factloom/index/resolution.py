@@ -43,7 +43,7 @@ def resolve(census: Census) -> Array:
     resolver.count_uses()
     resolver.elect_pages()
     resolver.count_lower_case()
-    shortenings = Tally(census.folder, census.short_keys, census.size)
+    shortenings = Tally(census.folder, census.size)
     for visit in census:
         resolver.identify(visit)
         resolver.lengthen(visit, shortenings)
@@ -71,7 +71,7 @@ class _Resolver:
 
     def elect_pages(self) -> None:
         """A name means the page that it titles or most often links to, or else itself."""
-        tally = Tally(self._census.folder, 2 * self._census.titled_keys, self._census.size)
+        tally = Tally(self._census.folder, self._census.size)
         for visit in self._census:
             titled = self._titled(visit)
             has_page = ~self._is_namesake(titled)

@@ -10,12 +10,11 @@ import orjson
 
 from factloom.arrays import Array, distinct, lookup, ranges
 from factloom.index.damage import naming_damage
+from factloom.index.entity_keys import keys_of
 from factloom.index.keys import Keys
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, stored_ragged
 from factloom.text import lexicon as lx
-
-KEYS_A_FENCE = 8  # of the keys in the order of their entities, one in so many has its entity listed
 
 
 class DocumentRecord(NamedTuple):
@@ -116,12 +115,7 @@ class Segment:
         return positions[first : bisect_right(listed, following, first, stop, key=next_term)]
 
     def keys_of(self, entities: Array) -> Array:
-        fences, wanted = self.arrays["fences"], entities.astype(np.int32)
-        firsts = np.maximum(fences.searchsorted(wanted) - 1, 0) * KEYS_A_FENCE
-        ends = np.minimum(fences.searchsorted(wanted, "right") * KEYS_A_FENCE, len(self.keys))
-        owners, places = ranges(firsts, ends - firsts)
-        keys = self.arrays["keys_by_entity"].take(places)
-        return keys[self.entity_of_key.take(keys) == wanted.take(owners)]
+        return keys_of(self.arrays, entities)
 
     def keys_labelled(self, label_hash: int) -> Array:
         chosen = (self.arrays["label.hashes"] == label_hash)[self.arrays["labelled.labels"]]

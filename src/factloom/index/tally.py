@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from factloom.arrays import Array, joined, run_starts
-from factloom.index.paging import release, scratch
+from factloom.files import naming_errors
+from factloom.index.paging import spool
 
 _AT_ONCE = 1 << 20  # ballots
 
@@ -28,32 +29,33 @@ class Votes(NamedTuple):
 
 
 class Tally:
-    def __init__(self, folder: Path, most_ballots: int, names: int) -> None:
-        self._pairs, self._votes = (scratch(folder, most_ballots, np.int64) for _ in range(2))
-        self._count, self._names = 0, names
+    def __init__(self, folder: Path, names: int) -> None:
+        self._folder, self._names = folder, names
+        self._ballots, self._count = spool(folder), 0
 
     def cast(self, names: Array, candidates: Array, votes: Array) -> None:
-        own = slice(self._count, self._count + len(names))
-        self._pairs[own], self._votes[own] = names.astype(np.int64) << 32 | candidates, votes
-        self._count = own.stop
-        release([self._pairs, self._votes])
+        ballots = np.stack([names.astype(np.int64) << 32 | candidates, votes], axis=1)
+        with naming_errors(self._folder):
+            self._ballots.write(ballots.ravel().data)
+            self._ballots.flush()
+        self._count += len(ballots)
 
     def counted(self) -> Iterator[Votes]:
         """A range of names at a time. They are numbered by hash, so ranges are of like size."""
         step = -(-self._names // (self._count // _AT_ONCE + 1))
-        for first in range(0, self._names, step):
-            pairs, votes = self._ballots(first << 32, (first + step << 32) - 1)
-            order = pairs.argsort()
-            firsts = run_starts(pairs[order]).nonzero()[0]
-            pairs = pairs[order[firsts]]
-            yield Votes(pairs >> 32, pairs & 0xFFFFFFFF, np.add.reduceat(votes[order], firsts))
+        with self._ballots:
+            for first in range(0, self._names if self._count else 0, step):
+                ballots = self._among(first, first + step)
+                pairs, votes = ballots.take(ballots[:, 0].argsort(), axis=0).T
+                firsts = run_starts(pairs).nonzero()[0]
+                pairs = pairs[firsts]
+                yield Votes(pairs >> 32, pairs & 0xFFFFFFFF, np.add.reduceat(votes, firsts))
 
-    def _ballots(self, least: int, most: int) -> tuple[Array, Array]:
-        pairs, votes = [], []
-        for start in range(0, self._count, _AT_ONCE):
-            own = self._pairs[start : min(start + _AT_ONCE, self._count)]
-            chosen = ((own >= least) & (own <= most)).nonzero()[0]
-            pairs.append(own[chosen])
-            votes.append(self._votes[start:][chosen])
-            release([self._pairs, self._votes])
-        return joined(pairs), joined(votes)
+    def _among(self, first: int, end: int) -> Array:
+        self._ballots.seek(0)
+        chosen = []
+        while block := self._ballots.read(16 * _AT_ONCE):
+            ballots = np.frombuffer(block, np.int64).reshape(-1, 2)
+            names = ballots[:, 0] >> 32
+            chosen.append(ballots.take(((names >= first) & (names < end)).nonzero()[0], axis=0))
+        return joined(chosen)
