@@ -74,6 +74,9 @@ def built(files: Sequence[Path], scratch: Path) -> tuple[int, float]:
 def growth(files: Sequence[Path], scratch: Path, wanted: int) -> None:
     tokens, base = built(files, scratch)
     _, large = built(list(copies(files, scratch.parent, wanted / tokens)), scratch)
+    extra = scratch.with_name("scale-extra.jsonl")
+    extra.write_text(json.dumps({"text": "Tarn is the capital of Vestia."}))
+    print(f"A commit alone, adding one document: {cost_of(*FACTLOOM, 'index', scratch, extra)}")
     print(f"Time a token: {large * 1e9:.0f} ns, {large / base:.2f} times the first (target: 1.3)")
     index = factloom.open(scratch)
     for query in SELECTIVE:

@@ -114,6 +114,18 @@ def test_a_harmed_file_is_named(folder, cli, tmp_path, name, harm):
         assert files_in(folder) == before
 
 
+@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+def test_flipped_bytes_never_crash_a_commit(folder, tmp_path):
+    [name] = (path.name for path in folder.glob("*.segment"))
+    intact, random = (folder / name).read_bytes(), Random(0)
+    for at in random.sample(range(len(intact)), 100):
+        copy, flipped = shutil.copytree(folder, tmp_path / str(at)), bytearray(intact)
+        flipped[at] ^= random.randint(1, 255)
+        (copy / name).write_bytes(flipped)
+        with pytest.raises(IndexFileError, match=name):
+            factloom.build(copy, ["Then Tyr sailed to Vik."]).check()
+
+
 @pytest.mark.parametrize("name", ["*.segment", "*.catalogue", "factloom.json"])
 @pytest.mark.filterwarnings("ignore::RuntimeWarning")  # a flipped count may be negative
 def test_flipped_bytes_are_found_by_check_and_never_crash_a_query(folder, name):

@@ -1,5 +1,7 @@
 """The command line: a thin layer over the public API."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -36,6 +38,7 @@ def run(arguments: Sequence[str]) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # spares the last search for cycles, a twentieth of a short run
     try:
         run(sys.argv[1:])
         sys.stdout.flush()

@@ -133,10 +133,13 @@ class Keys:
 
     def check_bounds(self) -> None:
         """Kernels follow these references unchecked, and the file may be damaged."""
+        strings = len(self.name_hashes)
         lengths = len(self.surfaces), len(self.titles), len(self.variants)
-        places = (own.view(np.uint32) for own in (self.surfaces, self.titles) if len(own))
-        if lengths != (len(self), len(self.titled), len(self.name_hashes)) or any(
-            own.max() >= len(self.name_hashes) for own in places
+        references = [own for own in (self.surfaces, self.titles) if len(own)]
+        if (
+            self.kinds.dtype != np.uint8
+            or lengths != (len(self), len(self.titled), strings)
+            or any(own.min() < 0 or own.max() >= strings for own in references)
         ):
             raise IndexError("A key refers to no string.")
 

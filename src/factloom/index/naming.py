@@ -115,7 +115,7 @@ def _note_strings(
 ) -> None:
     """By spelling: a string that holds it, and its first bytes without case."""
     for string in range(min(len(spellings), len(offsets) - 1)):
-        spelling, start = spellings[string], int(offsets[string])
+        spelling, start = spellings[string], max(int(offsets[string]), 0)
         length = min(int(offsets[string + 1]), len(letters)) - start
         strings[spelling] = first + string
         for at in range(min(length, SORTED_BYTES)):
