@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from small_inputs import files_in, found, write_lines
+from small_inputs import files_in, found, write_dump, write_lines
 
 import factloom
 from factloom import Document, InputError, Link, QueryError
@@ -40,6 +40,35 @@ def test_indexing_again_adds_replaces_and_skips(tmp_path, key):
     assert counts(again) == (1, 1, 1, 0)
     assert found(again, "saw $x") == found(first, "saw $x") == {"Korva", "Tyr", "Vik"}
     assert [row["evidence"] for row in earlier_rows] == ["We saw Korva.", "We saw Pell."]
+
+
+@pytest.mark.parametrize("key", ["url", "id", "other"])
+def test_a_record_that_comes_back_blank_goes(tmp_path, key):
+    path, source = tmp_path / "index", tmp_path / "a.jsonl"
+    factloom.build(path, sightings(source, "Korva", "Pell", **{key: "ab"}))
+    write_lines(source, [{key: "a", "text": " "}, {key: "b", "text": "We saw Pell."}])
+    index = factloom.build(path, source)
+    assert counts(index) == (0, 0, 1, 1) and index.changes.skipped == {"no text": 1}
+    assert found(index, "saw $x") == {"Pell"}
+    assert counts(factloom.build(path, source)) == (0, 0, 1, 0)
+
+
+def test_a_blanked_file_or_wiki_page_goes(tmp_path):
+    note, dump = tmp_path / "note.txt", tmp_path / "wiki.xml"
+    note.write_text("We saw Korva.")
+    write_dump(dump, {"Log": "We saw Pell.", "Diary": "We saw Tyr."})
+    factloom.build(tmp_path / "index", [note, dump])
+    note.write_text("\n")
+    write_dump(dump, {"Log": "", "Diary": "We saw Tyr."})
+    assert found(factloom.build(tmp_path / "index", [note, dump]), "saw $x") == {"Tyr"}
+
+
+def test_the_last_of_a_blank_and_a_full_version_counts(build):
+    full, blank = Document("We saw Pell.", url="a"), Document("", url="a")
+    assert found(build([blank, full]), "saw $x") == {"Pell"}
+    assert found(build([full, blank, "We saw Tyr."]), "saw $x") == {"Tyr"}
+    with pytest.raises(InputError, match="no document"):
+        build([full, blank])
 
 
 def test_a_file_that_shrinks_loses_its_last_lines(tmp_path):
@@ -103,6 +132,25 @@ def test_batches_give_the_rows_of_one_build(batches, data):
             pieced = factloom.build(Path(scratch, "pieced"), batch)
         shuffled = data.draw(st.permutations(list(latest.values())))
         assert answers(pieced) == answers(factloom.build(Path(scratch, "whole"), shuffled))
+
+
+@given(st.lists(st.lists(documents(), min_size=1, max_size=5), min_size=1, max_size=3))
+def test_a_commit_too_large_for_memory_gives_the_same_rows(batches):
+    def built(folder):
+        return [answers(factloom.build(folder, batch)) for batch in batches]
+
+    with tempfile.TemporaryDirectory() as scratch, pytest.MonkeyPatch.context() as patch:
+        expected = built(Path(scratch, "held"))
+        for setting, value in {
+            "paging._MOST_HELD": 1,
+            "census._HELD_KEYS": 0,
+            "numbering._AT_ONCE": 2,
+            "numbering._LEAST_SLICE": 1,
+            "tally._AT_ONCE": 2,
+        }.items():
+            patch.setattr(f"factloom.index.{setting}", value)
+        assert built(Path(scratch, "paged")) == expected
+        assert len(files_in(Path(scratch, "paged"))) == len(files_in(Path(scratch, "held")))
 
 
 def test_a_broken_line_stops_the_run_unless_it_is_skipped(build, cli, tmp_path):

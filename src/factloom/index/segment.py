@@ -10,6 +10,8 @@ import orjson
 from factloom.arrays import Array, distinct, ranges
 from factloom.index.concordance import Concordance
 from factloom.index.damage import naming_damage
+from factloom.index.entity_keys import keys_of
+from factloom.index.keys import Keys
 from factloom.index.layer import Layer
 from factloom.index.strings import LongText, Strings, stored_ragged
 from factloom.text import lexicon as lx
@@ -46,7 +48,7 @@ class Segment:
         self.mentions, self.mention_keys = Layer.stored(arrays, "mention"), arrays["mention.keys"]
         self.parts, self.part_keys = Layer.stored(arrays, "part"), arrays["part.keys"]
         self.pronouns, self.pronoun_keys = Layer.stored(arrays, "pronoun"), arrays["pronoun.keys"]
-        self.key_kinds = arrays["key.kinds"]
+        self.keys, self.key_kinds = Keys(arrays), arrays["key.kinds"]
         self.strings = Strings(arrays, "string")
         self.labels = Strings(arrays, "label.strings")
         self.subject_keys = arrays["document.subject_keys"]
@@ -100,10 +102,7 @@ class Segment:
         return self.postings[term]
 
     def keys_of(self, entities: Array) -> Array:
-        ordered, wanted = self.arrays["ordered_entities"], entities.astype(np.int32)
-        firsts = ordered.searchsorted(wanted)
-        _, places = ranges(firsts, ordered.searchsorted(wanted, "right") - firsts)
-        return self.arrays["keys_by_entity"][places]
+        return keys_of(self.arrays, entities)
 
     def keys_labelled(self, label_hash: int) -> Array:
         chosen = (self.arrays["label.hashes"] == label_hash)[self.arrays["labelled.labels"]]

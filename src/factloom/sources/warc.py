@@ -115,7 +115,8 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
                     page.text, had_menus = main_text(page.text)
                     if had_menus:
                         yield Skipped("menus above or below a page's text", where)
-                yield page
+                is_blank = not (page.text.strip() or page.tables)
+                yield Skipped("empty page", where, blank=page) if is_blank else page
 
 
 def _decode_record(raw: bytes, file: str) -> Document | str:
@@ -150,4 +151,4 @@ def _read_record(record: WarcRecord, file: str) -> Document | str:
         return "not a web page"
     if date := record.headers.get("WARC-Date"):
         page.fields = {"date": date}
-    return page if page.text.strip() or page.tables else "empty page"
+    return page
