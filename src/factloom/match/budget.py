@@ -4,6 +4,7 @@ from typing import Self
 
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
+from factloom.progress import stopping_point
 from factloom.syntax.tree import Pattern
 
 MOST_MATCHES = 20_000_000
@@ -36,6 +37,7 @@ class Budget:
             raise _too_broad(pattern)
 
     def spend(self, steps: int, pattern: Pattern) -> None:
+        stopping_point()
         self._steps += steps
         if self._steps > self._most_steps or steps > _MOST_PARTIAL_MATCHES:
             raise _too_broad(pattern)
