@@ -1,16 +1,12 @@
 """Measures the workbench: what judgements gain, what HTTP costs, and how it bears a load."""
 
-import http.client
-import json
 import shutil
 import statistics
 import subprocess
-import sys
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
 from threading import Event
@@ -18,6 +14,8 @@ from typing import Any
 
 from baselines.tasks import PROSE, Task
 from corpora import index_of, parser, unpack
+from processes import FACTLOOM
+from served import Client, serving
 
 import factloom
 from factloom.api.review import Review
@@ -31,7 +29,6 @@ QUERIES = (
 )
 ROWS, REPEATS, CLIENTS = 20, 100, 16
 JUDGEMENTS, MOST_OFFERED = 20, 200
-FACTLOOM = (sys.executable, "-m", "factloom")
 
 
 def judgements(shared: Path, work: Path, names: list[str], rounds: int) -> None:
@@ -73,32 +70,6 @@ def judge(task: Task, relation: factloom.Relation, count: int, passed_over: set)
         else:
             passed_over.add(row.names)
     return relation
-
-
-class Client:
-    """One connection that stays open. The standard library adds least time of its own."""
-
-    def __init__(self, port: int) -> None:
-        self._connection = http.client.HTTPConnection("127.0.0.1", port)
-
-    def call(self, path: str, body: Any = None) -> tuple[int, Any]:
-        method, content = ("POST", json.dumps(body).encode()) if body else ("GET", None)
-        headers = {"content-type": "application/json"}
-        self._connection.request(method, f"/api/{path}", content, headers)
-        response = self._connection.getresponse()
-        return response.status, json.loads(response.read())
-
-
-@contextmanager
-def serving(index: Path, work: Path) -> Iterator[int]:
-    relations = work / "workbench.relations"
-    shutil.rmtree(relations, ignore_errors=True)
-    command = [*FACTLOOM, "serve", index, "--port", "0", "--relations", relations, "--no-browser"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            yield int(server.stderr.readline().rstrip("/\n").rpartition(":")[2])
-        finally:
-            server.terminate()
 
 
 def milliseconds(run: Callable[[str], object], query: str) -> float:
