@@ -17,6 +17,7 @@ from random_cases import (
 
 import factloom
 from factloom import kernels
+from factloom.index import scans
 
 QUERIES = 120
 
@@ -25,6 +26,7 @@ QUERIES = 120
 @pytest.mark.parametrize(("seed", "form"), [(0, "_loop"), (1, "_compiled")])
 def test_random_queries_match_the_oracle(tmp_path, monkeypatch, seed, form, segments):
     monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: getattr(self, form))
+    monkeypatch.setattr(scans, "_WORTH_THREADS", 0 if form == "_compiled" else float("inf"))
     random = Random(f"{seed} {segments}")
     pages = random_pages(random, 30)
     records = [record_of(page, number) for number, page in enumerate(pages)]

@@ -50,6 +50,11 @@ class Layer(Record):
         found = (self.starts[spans] == positions if len(self) else spans >= 0).nonzero()[0]
         return found, spans[found]
 
+    def end_from(self, start: int) -> int:
+        """Where the span that starts here ends, or 0 if there is none."""
+        marks = self.start_marks
+        return read(self.ends, last_marked(marks, start)) if is_marked(marks, start) else 0
+
 
 def _marks(marked: Array, positions: int) -> Array:
     marks = np.zeros(positions // 32 + 2, np.int64)

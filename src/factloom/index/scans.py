@@ -1,11 +1,13 @@
-"""The one map over segments, in this process or on a cluster.
+"""The one map over segments, in this process, on its threads, or on a cluster.
 
 A snapshot or a segment travels as a reference, which each side resolves in its own memory map.
 """
 
 import io
+import os
 import pickle
 from collections.abc import Callable, Iterator
+from contextvars import copy_context
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +21,9 @@ from factloom.progress import stopping_point
 
 Result = TypeVar("Result")
 
+_WORTH_THREADS = 100_000_000  # positions
+_MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
+
 
 def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     """Each segment's result, in order. `scan` must be picklable."""
@@ -30,10 +35,20 @@ def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Itera
 
 def _results(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     if snapshot.cluster is None:
-        return map(scan, snapshot.segments)
+        is_large = snapshot.bases[-1] >= _WORTH_THREADS
+        return _on_threads(scan, snapshot.segments) if is_large else map(scan, snapshot.segments)
     work = partial(_scan_on_worker, snapshot.folder, snapshot.manifest, _packed(snapshot, scan))
     results = snapshot.cluster.map(work, range(len(snapshot.segments)))
     return (_unpacked(snapshot, result) for _, result in results)
+
+
+def _on_threads(scan: Callable[[Segment], Result], segments: list[Segment]) -> Iterator[Result]:
+    """Kernels and NumPy's larger loops run while other threads do."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    context = copy_context()  # it tells each thread when to stop
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+        yield from threads.map(lambda segment: context.copy().run(scan, segment), segments)
 
 
 @naming_damage

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import cache, reduce
 from typing import Protocol
 
 import numpy as np
@@ -101,13 +101,19 @@ class LocalEngine:
         lengths = self._lengths.take(self._ids.searchsorted(counts.ids), mode="clip")
         relative = lengths / max(self._lengths.mean(), 1)
         damping = _SATURATION * (1 - _LENGTH_WEIGHT + _LENGTH_WEIGHT * relative)
+
+        @cache
+        def weighed(phrase: str) -> tuple[Array, Array]:
+            holders, own = counts.of(phrase)
+            rarity = np.log1p((len(self._ids) - len(holders) + 0.5) / (len(holders) + 0.5))
+            return holders, rarity * own * (_SATURATION + 1) / (own + damping[holders])
+
         results = []
         for query in queries:
-            documents = counts.holding(query)
+            parts = [weighed(phrase) for phrase in query]
+            documents = reduce(_shared, sorted((holders for holders, _ in parts), key=len))
             scores = np.zeros(len(documents))
-            for holders, frequencies in map(counts.of, query):
-                rarity = np.log1p((len(self._ids) - len(holders) + 0.5) / (len(holders) + 0.5))
-                own = frequencies[holders.searchsorted(documents)]
-                scores += rarity * own * (_SATURATION + 1) / (own + damping[documents])
-            results.append(counts.ids[documents[np.argsort(-scores, kind="stable")[:depth]]])
+            for holders, weights in parts if len(documents) > 1 else ():
+                scores += weights.take(holders.searchsorted(documents))
+            results.append(counts.ids[documents[(-scores).argsort(kind="stable")[:depth]]])
         return results

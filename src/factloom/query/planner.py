@@ -14,6 +14,7 @@ from factloom.match.domains import Domain
 from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
+from factloom.progress import stopping_point
 from factloom.query.joins import Table, anti_join, inner_join, places_in, union
 from factloom.query.leaves import LeafRows, PatternRows
 from factloom.query.plan import Step
@@ -131,6 +132,7 @@ class Planner:
         self.steps.append(step._replace(seconds=time.perf_counter() - started))
 
     def _count(self, rows: int) -> None:
+        stopping_point()
         self._rows_handled += rows
         if self._rows_handled > MOST_ROWS_HANDLED:
             raise QueryError(

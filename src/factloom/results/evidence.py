@@ -7,12 +7,11 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import Any
 
-import numpy as np
-
+from factloom.index.layer import last_marked
 from factloom.index.segment import DocumentRecord, Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
-from factloom.text.tokens import tokenize
+from factloom.text.tokens import token_bounds
 
 _LONGEST_SHOWN_FIELD = 60  # characters; JSON Lines has every field in full
 
@@ -43,7 +42,7 @@ class Evidence:
         number = bisect_right(snapshot.bases.data, position) - 1
         self._segment: Segment = snapshot.segments[number]
         local = position - snapshot.bases.data[number]
-        self._sentence = bisect_right(self._segment.sentences.starts.data, local) - 1
+        self._sentence = last_marked(self._segment.sentences.start_marks, local)
         self._document = self._segment.sentence_documents.data[self._sentence]
         self._bound, self.pattern = bound or {}, pattern
 
@@ -87,14 +86,18 @@ class Evidence:
     @cached_property
     def spans(self) -> dict[str, tuple[int, int]]:
         """Where each variable's mention lies in `sentence`."""
-        segment, tokens, spans = self._segment, tokenize(self.sentence), {}
-        first = int(segment.sentences.starts[self._sentence])
+        segment, (starts, ends), spans = self._segment, token_bounds(self.sentence), {}
+        first = segment.sentences.starts.data[self._sentence]
         for name, (domain, start) in self._bound.items():
-            view, at = domain.view(segment), np.array([start])
+            view = domain.view(segment)
             layers = view.mentions.layer, view.parts.layer, view.pronouns.layer
-            ends = [layer.ends[span] for layer in layers for span in layer.starting_at(at)[1]]
-            last = min(int(ends[0]) - first, len(tokens.ends)) - 1
-            spans[name] = int(tokens.starts[min(start - first, last)]), int(tokens.ends[last])
+            last = (
+                min(
+                    next(filter(None, (each.end_from(start) for each in layers))) - first, len(ends)
+                )
+                - 1
+            )
+            spans[name] = int(starts[min(start - first, last)]), int(ends[last])
         return spans
 
     @property

@@ -70,9 +70,13 @@ def terms_of(text: str) -> tuple[str, ...]:
     if text.isascii() and (text.isalnum() or text in _PUNCTUATION):
         return (text.lower(),)  # nothing to cut, as in most words of a query
     text = unicodedata.normalize("NFC", text)
+    return tuple(_folded(text[start:end]) for start, end in zip(*token_bounds(text), strict=True))
+
+
+def token_bounds(text: str) -> tuple[Array, Array]:
     characters, _ = code_points([text])
     starts, ends, _, _ = _scanned(characters, _class_table(characters))
-    return tuple(_folded(text[start:end]) for start, end in zip(starts, ends, strict=True))
+    return starts, ends
 
 
 def string_hashes(strings: Sequence[str]) -> Array:

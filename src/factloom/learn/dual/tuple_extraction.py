@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, distinct, joined, mixed
+from factloom.arrays import Array, distinct, find, joined, mixed
 from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import column_domains, known_tuples, only
 from factloom.learn.dual.search_patterns import as_keywords, search_edges
@@ -91,7 +91,8 @@ def extract_tuples(
     tuples = distinct_rows(tuples, known)
     queries = list(map(keywords_of, names_of(domains, tuples)))
     results = engine.search(queries, Settings.of(model.settings).k_cand)  # line 8
-    own_documents = joined([mixed(ids, row) for row, ids in enumerate(results)])
+    rows = np.arange(len(results)).repeat([len(ids) for ids in results])
+    own_documents = np.sort(mixed(joined(results), rows))
 
     # Evidence also comes from where a candidate was found, though only its own documents rank it.
     if isinstance(retrieved, Retrieved):
@@ -102,11 +103,11 @@ def extract_tuples(
 
     progress("Ranking candidates", 0, None)
     sample = Sample.of(domains, tuples, scope)
-    is_own = np.isin(mixed(sample.document_ids, sample.tuple_of_occurrence), own_documents)
+    is_own = find(own_documents, mixed(sample.document_ids, sample.tuple_of_occurrence)) >= 0
     owners, documents = sample.tuple_of_occurrence[is_own], sample.document_ids[is_own]
-    edges, matched = _extraction_edges(snapshot, supports, distinct(own_documents))
+    edges, matched = _extraction_edges(snapshot, supports, own_documents)
     sentences = joined([each.segment.sentence_hashes[each.sentences] for each in sample.found])
-    unmatched = owners[~np.isin(mixed(sentences[is_own], owners), matched)]
+    unmatched = owners[find(np.sort(matched), mixed(sentences[is_own], owners)) < 0]
     keywords = [as_keywords(pattern.query) for pattern in model.search_patterns]
     graphs = {
         "extraction": (model.active_patterns, edges, unmatched),
@@ -170,7 +171,7 @@ def _extraction_edges(
         row_of_hit[matches] = owners
         row_of_hit[assignments.repeats] = row_of_hit[assignments.repeated]  # copies count
         pairs = mixed(_document_ids(snapshot, hits.positions), row_of_hit)
-        counted = np.isin(pairs, own_documents).nonzero()[0]
+        counted = (find(own_documents, pairs) >= 0).nonzero()[0]
         # A gap may fit one occurrence in several ways.
         places = reduce(mixed, hits.starts.values(), pairs)[counted]
         counted = counted[np.unique(places, return_index=True)[1]]
