@@ -25,13 +25,22 @@ _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 def encode(documents: Sequence[Document]) -> dict[str, Array]:
     analysis = Analysis(documents)
     vocabulary = analysis.term_hashes, analysis.term_flags, analysis.term_strings
-    return (
+    return with_cuts_of_terms(
         word_arrays(analysis.terms, analysis.layout.flags, *vocabulary, len(analysis.characters))
         | _sentence_arrays(analysis)
         | _mention_arrays(analysis)
         | _key_arrays(analysis)
         | _document_arrays(analysis)
     )
+
+
+def with_cuts_of_terms(arrays: dict[str, Array]) -> dict[str, Array]:
+    """Notes the terms that a part is cut from. Beside any other word, a match need seek no part."""
+    words, cuts = arrays["words"], np.zeros(len(arrays["term.flags"]), np.uint8)
+    neighbours = {kinds.CUT_LEFT: arrays["part.starts"] - 1, kinds.CUT_RIGHT: arrays["part.ends"]}
+    for cut, positions in neighbours.items():
+        cuts[words[positions[arrays["part.cuts"] & cut != 0]] >> 2] |= cut
+    return arrays | {"term.cuts": cuts}
 
 
 def word_arrays(

@@ -6,7 +6,7 @@ import numpy as np
 import orjson
 
 from factloom.arrays import Array, distinct, numbered, offsets_of, ranges
-from factloom.index.encoding import layer_arrays, record_arrays, word_arrays
+from factloom.index.encoding import layer_arrays, record_arrays, with_cuts_of_terms, word_arrays
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
 from factloom.index.liveness import LiveCounts
@@ -109,7 +109,9 @@ class Merger:
         self._shifts, self._positions = self._starts - starts, int(offsets[-1]) + 2 * PADDING
 
     def arrays(self) -> dict[str, Array]:
-        return self._words() | self._mentions() | self._key_arrays() | self._texts()
+        return with_cuts_of_terms(
+            self._words() | self._mentions() | self._key_arrays() | self._texts()
+        )
 
     def _words(self) -> dict[str, Array]:
         segments = self._segments

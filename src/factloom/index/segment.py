@@ -35,6 +35,7 @@ class Segment:
         self.arrays = arrays
         self.words = arrays["words"]
         self.term_hashes, self.term_flags = arrays["term.hashes"], arrays["term.flags"]
+        self.term_cuts = arrays["term.cuts"]
         self.term_strings = Strings(arrays, "term.strings")
         self.postings = stored_ragged(arrays, "postings")
         by_hash = arrays["term.sorted_hashes"], arrays["term.by_hash"]

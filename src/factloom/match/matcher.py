@@ -3,20 +3,17 @@
 import functools
 from collections.abc import Mapping
 from itertools import combinations
-from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import NONE, Array
+from factloom.arrays import Array
 from factloom.errors import QueryError
-from factloom.index.layer import Layer
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import filled
-from factloom.match import steps
+from factloom.match.anchors import Anchor
 from factloom.match.budget import MOST_MATCHES, Budget
-from factloom.match.domains import any_entity
+from factloom.match.domains import Bindable, any_entity
 from factloom.match.hits import Hits as Hits
 from factloom.match.hits import Matches
 from factloom.match.lists import list_domain
@@ -30,19 +27,7 @@ from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wild
 from factloom.text.tokens import string_hashes
 
 _CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the CPU's cache
-_DENSE = 128  # a word is common if it fills one position in so many
 _NO_MATCHES, _ALL = np.empty((FIRST_SLOT, 0), np.int32), np.empty(0, bool)
-_SLOT_COST = 3  # of starting from a mention, against starting from a word
-
-
-class _Anchor(NamedTuple):
-    """The elements to start from. For a slot they are none: the matches open empty, at its edge."""
-
-    cost: float
-    first: int
-    stop: int
-    start: Array | Slot  # the words' positions
-    terms: Array  # by element
 
 
 class Matcher:
@@ -110,85 +95,54 @@ class Matcher:
         holds[segment.documents_at(table[LEFT])] = True
         return holds
 
-    def _anchor(self, segment: Segment) -> _Anchor:
-        text, size = segment.concordance, len(segment.words)
-        terms, rarest = np.empty(len(self._hashes), np.int64), np.zeros(4, np.int64)
-        places = steps.find_rarest.sized(size)(text, self._hashes, terms, rarest)
-        first, stop, low, high = rarest.tolist()
-        best = _Anchor(
-            places if stop or not places else np.inf, first, stop, text.postings[low:high], terms
-        )
-        for at, slot in self._slots.items():
-            if slot.range.allowed is not None or not stop:
-                cost = (
-                    _SLOT_COST * size * min(slot.range.frequency / self._snapshot.bases[-1], 1) + 1
-                )
-                if cost < best.cost:
-                    # A word beside the slot rules out most of its spans before they are bound.
-                    at += at + 1 < len(self._steps) and isinstance(self._steps[at + 1], range)
-                    best = _Anchor(cost, at, at, slot, terms)
-        return best
+    def _anchor(self, segment: Segment) -> Anchor:
+        return Anchor(segment, self._hashes, self._slots, self._snapshot.bases.item(-1))
 
     def _scan(self, whole: Budget, segment: Segment) -> tuple[Array, Budget]:
         """One segment's matches, and what they cost."""
-        budget, (cost, first, stop, start, terms) = whole.share(), self._anchor(segment)
-        found, count = _NO_MATCHES, 0
-        if not cost:
+        budget, anchor, found, count = whole.share(), self._anchor(segment), _NO_MATCHES, 0
+        if not anchor.cost:
             return found, budget
-        if (first, stop) not in self._routes:
-            self._routes[first, stop] = route_from(self._steps, first, stop)
-        if isinstance(start, Slot):
-            start = start.edges(segment, at_end=self._slots.get(first) is not start)
-        elif stop - first == 1 and len(start) * _DENSE > len(segment.words):
-            start = self._sifted(segment, start, first)
+        bindables = anchor.bindables()
+        positions = anchor.positions(bindables)
         holds = [phrase.documents(segment, budget) for phrase in self._within]
-        for at in range(0, len(start), _CHUNK):
-            partial = Partial(segment, start[at : at + _CHUNK], stop - first)
-            if self._extend(partial, terms, self._routes[first, stop], budget):
-                if count + (size := partial.table.shape[1]) > found.shape[1]:
-                    # Room that is never written takes no memory.
-                    room = count + size * 2 * -((at - len(start)) // _CHUNK)
-                    found, old = (
-                        np.empty((self._lines, min(room, MOST_MATCHES + size)), np.int32),
-                        found,
-                    )
-                    if count:
-                        found[:, :count] = old[:, :count]
+        chunks = range(0, len(positions), _CHUNK)
+        for done, at in enumerate(chunks):
+            partial = Partial(segment, positions[at : at + _CHUNK], anchor.stop - anchor.first)
+            if size := self._extend(partial, anchor, bindables, budget):
+                if count + size > found.shape[1]:
+                    room = min(count + 2 * size * (len(chunks) - done), MOST_MATCHES + size)
+                    found = _widened(found[:, :count], self._lines, room)
                 added = self._finish(segment, partial, holds, found[:, count:])
                 budget.keep(added, self._pattern)
                 count += added
         return found[:, :count], budget
 
-    def _sifted(self, segment: Segment, positions: Array, place: int) -> Array:
-        """A common word's positions beside spans, in order, so that memory is read in sequence."""
-        left, right = (self._layers_at(segment, place + side) for side in (-1, 1))
-        before = (left[0].end_marks, left[-1].end_marks) if left else (NONE, NONE)
-        after = (right[0].start_marks, right[-1].start_marks) if right else (NONE, NONE)
-        bits = np.zeros(len(segment.mentions.start_marks), np.uint32)
-        sift, given = steps.sift.sized(len(segment.words)), (positions, *before, *after, bits)
-        return filled(sift, given, len(positions), np.int32)[0]
-
-    def _layers_at(self, segment: Segment, place: int) -> list[Layer]:
-        """Those of a slot, if there is one and `sift` can take them all."""
-        taken = slot.bindables(segment) if (slot := self._slots.get(place)) else []
-        return [bindable.layer for bindable in taken if len(taken) <= 2]
-
-    def _extend(self, partial: Partial, terms: Array, route: Route, budget: Budget) -> bool:
-        for step, side in route:
-            count = partial.table.shape[1]
-            budget.spend(count * (GAP_WORDS if isinstance(step, Gap) else 1), self._pattern)
+    def _extend(
+        self,
+        partial: Partial,
+        anchor: Anchor,
+        bindables: dict[Slot, list[Bindable]],
+        budget: Budget,
+    ) -> int:
+        """Takes every step from the anchor. Returns how many matches are left."""
+        if (start := (anchor.first, anchor.stop)) not in self._routes:
+            self._routes[start] = route_from(self._steps, *start)
+        spend = functools.partial(budget.spend, pattern=self._pattern)
+        for step, side in self._routes[start]:
+            spend(partial.table.shape[1] * (GAP_WORDS if isinstance(step, Gap) else 1))
             if isinstance(step, range):
-                partial.take_words(terms, step, side)
+                partial.take_words(anchor.terms, step, side)
             elif isinstance(step, Slot):
-                partial.take_slot(step, side, budget, self._pattern)
+                partial.take_slot(step, bindables[step], side, spend)
             else:
                 (partial.take_gap if isinstance(step, Gap) else partial.take_wildcard)(side)
                 if self._may_repeat:
-                    budget.spend(partial.table.shape[1], self._pattern)
+                    spend(partial.table.shape[1])
                     partial.drop_repeats()
             if not partial.table.shape[1]:
-                return False
-        return True
+                break
+        return partial.table.shape[1]
 
     def _finish(self, segment: Segment, partial: Partial, holds: list[Array], into: Array) -> int:
         """Copies out the matches that are in scope and keep their variables apart."""
@@ -204,15 +158,19 @@ class Matcher:
                 table = partial.table = np.vstack([table, subjects, subjects], dtype=np.int32)
                 slots = [*slots, self._about]
                 tests.append(self._about.range.admits(subjects))
-        lines = [FIRST_SLOT + 2 * slots.index(slot) for slot in self._named]
-        for (one, line), (other, other_line) in combinations(
-            zip(self._named, lines, strict=True), 2
-        ):
-            its, others = table[line], table[other_line]
+        lines = {slot: FIRST_SLOT + 2 * slots.index(slot) for slot in self._named}
+        for one, other in combinations(lines, 2):
+            its, others = table[lines[one]], table[lines[other]]
             differ = one.range.domain.identities(its) != other.range.domain.identities(others)
             tests.append(its == others if one.name == other.name else differ)
-        order = np.array([*range(FIRST_SLOT), *(line + step for line in lines for step in (0, 1))])
+        order = np.array([*range(FIRST_SLOT), *(n + m for n in lines.values() for m in (0, 1))])
         return partial.copy(order, functools.reduce(np.logical_and, tests) if tests else _ALL, into)
+
+
+def _widened(table: Array, lines: int, room: int) -> Array:
+    wider = np.empty((lines, room), np.int32)  # what is never written takes no memory
+    wider[: len(table), : table.shape[1]] = table
+    return wider
 
 
 def _entity_range(snapshot: Snapshot, name: str) -> Range:

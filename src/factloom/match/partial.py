@@ -1,14 +1,16 @@
 """Matches of the middle of a pattern, grown one step at a time in either direction."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from factloom.arrays import Array, Groups, packed
 from factloom.index.segment import Segment
 from factloom.match import steps
-from factloom.match.budget import Budget
+from factloom.match.domains import Bindable
 from factloom.match.slots import Slot
 from factloom.match.steps import FIRST_SLOT, SKIPPED
-from factloom.syntax.tree import GAP_WORDS, Pattern
+from factloom.syntax.tree import GAP_WORDS
 
 
 class Partial:
@@ -34,15 +36,17 @@ class Partial:
         count = steps.take_gap.sized(self._size)(self._text, side, self.table, grown)
         self.table = grown[:-1, :count]
 
-    def take_slot(self, slot: Slot, side: int, budget: Budget, pattern: Pattern) -> None:
-        bindables, take = slot.bindables(self._segment), steps.take_spans.sized(self._size)
+    def take_slot(
+        self, slot: Slot, bindables: list[Bindable], side: int, spend: Callable[[int], None]
+    ) -> None:
+        take = steps.take_spans.sized(self._size)
         rules = slot.range.is_allowed, slot.bad_cuts, slot.list_step, side, self.table
         grown, count = self._room(2, len(bindables) + 1), 0
         for number, spans in enumerate(bindables):
             # Each later layer needs room for one span a match.
             room = grown.shape[1] - (len(bindables) - number - 1) * self.table.shape[1]
             while (made := take(spans, *rules, grown[:, count:room])) < 0:
-                budget.spend(room, pattern)
+                spend(room)
                 grown, room = np.hstack([grown, grown]), room + grown.shape[1]
             count += made
         self.table = grown[:-1, :count]

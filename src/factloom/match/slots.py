@@ -12,6 +12,7 @@ from factloom.index.segment import Segment
 from factloom.match.domains import Bindable, Domain
 from factloom.mentions import kinds
 
+_ANY_CUT = 255
 _ALL_ALLOWED = np.empty(0, bool)
 _NO_POSITIONS = np.empty(0, np.int32)
 
@@ -69,17 +70,17 @@ class Slot:
         self.name, self.range, self.list_step = name, range, list_step
         self._binds_pronouns = binds_pronouns
         self._cuts = cuts_allowed | kinds.IN_DATE * range.domain.binds_in_dates
-        self.bad_cuts = 255 - self._cuts
+        self.bad_cuts = _ANY_CUT - self._cuts
 
-    def bindables(self, segment: Segment) -> list[Bindable]:
-        """The layers that it takes spans from. None is empty."""
+    def bindables(self, segment: Segment, cuts: int = _ANY_CUT) -> list[Bindable]:
+        """The layers that it takes spans from, beside words with these cuts. None is empty."""
         view = self.range.domain.view(segment)
-        each = (
-            (view.mentions, True),
-            (view.parts, self._cuts),
-            (view.pronouns, self._binds_pronouns),
-        )
-        return [spans for spans, is_taken in each if is_taken and len(spans.keys)]
+        taken = [view.mentions]
+        if self._cuts & (cuts | kinds.IN_DATE):
+            taken.append(view.parts)
+        if self._binds_pronouns:
+            taken.append(view.pronouns)
+        return [bindable for bindable in taken if len(bindable.keys)]
 
     def anywhere(self, segment: Segment) -> Bound:
         """Every span of the slot's range."""
