@@ -32,7 +32,7 @@ import pyarrow.parquet
 
 import factloom
 
-MEMORY_CAP, CPU_CAP = 4 << 30, 120  # bytes of private memory, and seconds
+MEMORY_CAP, CPU_CAP = 6 * 10**9, 120  # bytes reserved, touched or not, and seconds
 MB = 10**6
 UNPACKED = 80 * MB  # past the size at which any ratio is allowed
 Command = list[str | Path]

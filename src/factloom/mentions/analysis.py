@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from factloom.arrays import Array, Ragged
-from factloom.kernels import filled
+from factloom.kernels import filled, kernel
 from factloom.mentions import kinds
 from factloom.mentions.coordination import find_lists
 from factloom.mentions.joints import measure_joints
@@ -89,7 +89,8 @@ class Analysis:
         self.cells = _shifted([r.cells for r in self.renderings], offsets, 5)
         unbroken = _disjoint(np.concatenate([self._spans[:, :2], self.cells[:, :2]]))
         self.layout: Layout = lay_out(tokens, first_title, *unbroken)
-        self.terms = np.append(term_of_form, np.int32(-1))[self.layout.forms]
+        self.terms = np.empty_like(self.layout.forms)
+        _look_up.sized(self._size)(term_of_form, self.layout.forms, self.terms)
 
         self.sentence_offsets = self.layout.starts[self.layout.sentence_starts]
         first_sentences = self.sentence_offsets.searchsorted(self.text_offsets.astype(np.int32))
@@ -225,6 +226,13 @@ class Analysis:
                     number, key = self._mention_documents[mention], self.mentions.keys[mention]
                     found.add((int(number), int(key), name))
         return Labels(*map(list, zip(*sorted(found), strict=True))) if found else Labels([], [], [])
+
+
+@kernel
+def _look_up(term_of_form: Array, forms: Array, terms: Array) -> None:
+    """NumPy would first copy the forms to twice their width."""
+    for at in range(len(forms)):
+        terms[at] = term_of_form[forms[at]] if forms[at] >= 0 else -1
 
 
 def _shifted(spans: Sequence[Sequence[tuple[Any, ...]]], offsets: Array, width: int) -> Array:

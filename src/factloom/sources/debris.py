@@ -10,7 +10,7 @@ _IN_BRACKETS = re.compile(
     r"""\((?<!\S\()(?:
     [ ,;:]*+\)(?!\ ?[={])  # Tarn ( ; ) is
     |(?P<leading>\ ?[,;][ ,;]*+)(?=[\w"“])(?=[^()\n]{1,200}\))  # Ada (; born 1901)
-    |[^()\n]{1,200}(?<![,;])(?P<trailing>[,;]\ +)\)  # Ada (born 1901; )
+    |[^(),;\n]*+(?P<trailing>[,;]\ +)\)  # Ada (born 1901; )
     )""",
     re.VERBOSE,
 )

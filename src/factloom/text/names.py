@@ -12,7 +12,8 @@ from factloom.text.lexicon import MONTH_NUMBERS
 from factloom.text.tokens import string_hashes
 
 _ACCENTS = re.compile("[\u0300-\u036f]+")
-_IGNORED = " .,-'’ʼ‐‑–/\u00a0\u00ad"
+_IGNORED = re.compile("[- .,'/’ʼ‐‑–\u00a0\u00ad]")
+_ASCII_IGNORED = {code: None for code in range(128) if _IGNORED.match(chr(code))}  # much faster
 _CASE_MATTERS = 3  # in names this short it tells CO from Co, and US from Us
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$|(?<=[^\W\d]),(?: [^\W\da-z][\w.'-]*){1,3}$")
 _GROUPED_DIGITS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
@@ -34,11 +35,11 @@ def _joint_name_hashes(names: Sequence[str]) -> Array:
     lines = "\n" + "\n".join(names)
     if lines.count("\n") != len(names):
         return _joint_name_hashes([name.replace("\n", " ") for name in names])
-    lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
+    if not lines.isascii():
+        lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
     for article in ("\nThe ", "\nthe ", "\nTHE "):
         lines = lines.replace(article, "\n")
-    for character in _IGNORED:
-        lines = lines.replace(character, "")
+    lines = lines.translate(_ASCII_IGNORED) if lines.isascii() else _IGNORED.sub("", lines)
     plain = lines.split("\n")[1:]
     return string_hashes([n if len(n) <= _CASE_MATTERS else n.casefold() for n in plain])
 
@@ -50,7 +51,8 @@ def unqualified(title: str) -> str:
 
 def amount_identity(text: str) -> str:
     """`1,000 km` and `1000 KM` are one amount. Leading zeros count."""
-    return "#" + "".join(_GROUPED_DIGITS.sub("", text).lower().split())
+    ungrouped = _GROUPED_DIGITS.sub("", text) if "," in text else text
+    return "#" + "".join(ungrouped.lower().split())
 
 
 def date_identity(text: str) -> str:

@@ -1,7 +1,7 @@
 """Cuts text into tokens, and numbers their distinct spellings."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import repeat
@@ -9,7 +9,7 @@ from itertools import repeat
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from factloom.arrays import Array, distinct
+from factloom.arrays import Array, distinct, joined
 from factloom.kernels import filled, kernel, kernel_helper
 from factloom.text import lexicon as lx
 from factloom.text.characters import LINE_BREAK, code_points, lines_of
@@ -20,6 +20,7 @@ _DOUBLE = 8  # added to the class of a letter that is two without its case, as Ã
 _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYANMAR")
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+_BLOCK = 1 << 17  # characters; what is made from so few stays in the processor's cache
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
 _DEMONYM_ENDINGS = tuple(map(int.from_bytes, (b"ian", b"can", b"ean", b"ish", b"ese")))
@@ -73,9 +74,14 @@ def terms_of(text: str) -> tuple[str, ...]:
 
 def string_hashes(strings: Sequence[str]) -> Array:
     """Strings are identified everywhere by these hashes, which are never negative."""
-    encoded = map(str.encode, strings, repeat("utf-8"), repeat("replace"))
-    hashes = np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, len(strings))
-    return (hashes >> 1).view(np.int64)
+    try:
+        return _hashes(map(str.encode, strings), len(strings))
+    except UnicodeEncodeError:  # half a surrogate pair; asking to replace slows every string
+        return _hashes((string.encode(errors="replace") for string in strings), len(strings))
+
+
+def _hashes(encoded: Iterable[bytes], count: int) -> Array:
+    return (np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, count) >> 1).view(np.int64)
 
 
 def _scanned(characters: Array, classes: Array) -> list[Array]:
@@ -113,7 +119,8 @@ _ASCII_CLASSES = np.array([_character_class(chr(code)) for code in range(128)], 
 
 
 def _class_table(characters: Array) -> Array:
-    if not len(rare := characters[characters > 127]):
+    blocks = (characters[at : at + _BLOCK] for at in range(0, len(characters), _BLOCK))
+    if not len(rare := joined([block[block > 127] for block in blocks])):
         return _ASCII_CLASSES
     others = distinct(rare).tolist()
     table = np.zeros(others[-1] + 1, np.uint8)
