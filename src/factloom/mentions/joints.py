@@ -65,7 +65,7 @@ def _numbering(flags: Array, starts: Array, ends: Array, values: Array, end: int
 def _ending(flags: Array, starts: Array, ends: Array, start: int, end: int) -> int:
     """How many tokens in lower case close a name: Fenwick plc, Han Ji-min, the Venn effect."""
     last, joint, after = int(flags[end - 1]), int(flags[end]), int(flags[end + 1])
-    if joint & lx.CASE or last & lx.FUNCTION:
+    if joint & lx.CASE or (last & lx.FUNCTION and end - start == 1):
         return 0
     if joint & lx.FIRM_SUFFIX or (joint & lx.KIND and flags[start - 1]):
         return 1

@@ -27,7 +27,7 @@ def _piece_end(flags: Array, at: int, end: int) -> int:
         if flags[rank] & lx.RANK and after < stop and flags[after] & lx.CASE:
             return rank if rank > at else after
     is_long = stop - at > 2 and flags[at + 1] & flags[at + 2] & lx.CASE == lx.TITLE
-    is_prefix = word & (lx.THE | lx.REGION | lx.DEMONYM) or (is_long and word & lx.CASE == lx.UPPER)
+    is_prefix = word & (lx.REGION | lx.DEMONYM) or (is_long and word & lx.CASE == lx.UPPER)
     if is_prefix and flags[at + 1] & lx.CASE:
         return at + 1
     if stop < end:
@@ -38,14 +38,25 @@ def _piece_end(flags: Array, at: int, end: int) -> int:
 
 
 @kernel_helper
+def _owned_end(flags: Array, at: int, end: int, is_office: bool) -> int:
+    """Where the name after an "of" ends. An office is of all the rest, as in Mayor of Isle of Tarn."""
+    stop = at + 1
+    while stop < end and (is_office or not flags[stop] & (lx.OF | lx.FOR | lx.COMMA)):
+        stop += 1
+    return stop
+
+
+@kernel_helper
 def _is_a_name(flags: Array, first: int, last: int, end: int) -> bool:
     """The City of City of London names nothing, nor does the Tower of the Tower of Ulm."""
     word, is_alone = int(flags[last - 1]), last - first == 1
     if not word & lx.CASE or (is_alone and word & _NEVER_ALONE):
         return False
     if last < end and flags[last] & (lx.OF | lx.FOR):
+        if word & lx.ROLE:
+            return True
         is_described = is_alone and flags[first - 1] & lx.DETERMINER
-        if is_described or (word & (lx.HEAD | lx.ROLE) and not word & lx.PLACE):
+        if is_described or (word & lx.HEAD and not word & lx.PLACE):
             return False
     if is_alone and flags[first - 1] & lx.DEMONYM:  # the Navy of the Danish Navy
         return False
@@ -82,8 +93,14 @@ def find_parts(
                     stop = end - 1 if flags[end - 2] & lx.WORD else end - 2
                     kind = kinds.DATE if stop - at > 1 else -1
             elif whole_kind != kinds.QUANTITY and flags[at] & lx.CASE:
-                stop = _piece_end(flags, at, end)
-                if stop - at < end - start and _is_a_name(flags, at, stop, end):
+                joint = at - 2 if flags[at - 1] & lx.THE else at - 1
+                is_owned = joint > start and flags[joint] & (lx.OF | lx.FOR) != 0
+                if is_owned:
+                    stop = _owned_end(flags, at, end, flags[joint - 1] & lx.ROLE != 0)
+                else:
+                    stop = _piece_end(flags, at, end)
+                is_tail = is_owned and stop == end
+                if is_tail or (stop - at < end - start and _is_a_name(flags, at, stop, end)):
                     kind = kinds.NAME
             elif flags[at] & lx.NUMBER and at == end - 1:
                 kind = kinds.NUMBER

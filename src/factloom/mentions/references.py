@@ -56,6 +56,16 @@ def _note_short_forms(
 
 
 @kernel_helper
+def _has_short_forms(flags: Array, start: int, end: int) -> bool:
+    """Tarn is not short for Mayor of Tarn, Tarn 9 or Tarn language."""
+    for at in range(start + 1, end):
+        if flags[at] & lx.OF:
+            return False
+    is_described = not flags[end - 1] & lx.CASE and flags[end - 1] & (lx.KIND | lx.NUMBER)
+    return flags[start] & lx.CASE != 0 and not is_described
+
+
+@kernel_helper
 def _is_about_a_person(flags: Array, start: int, end: int) -> bool:
     lead = 0
     for at in range(start, min(end, start + 200)):
@@ -123,7 +133,7 @@ def find_referents(
             if kind == kinds.LINK or seen[slot, _DOCUMENT] != document or role == _ITSELF:
                 role = _LINKED if kind == kinds.LINK else _ITSELF
                 _note(seen, mask, document, digest, mention, role)
-                if flags[start] & lx.CASE:
+                if _has_short_forms(flags, start, end):
                     _note_short_forms(seen, mask, document, terms, start, end, mention)
             elif role == _LINKED:
                 mention_kinds[mention], referents[mention] = kinds.LINK, earlier
