@@ -37,7 +37,7 @@ _ELEMENT = re.compile(
     |(?P<text>(?:\\.|(?![$?][^\W\d]|\.\.\.)[^\s\\\[*…(){_QUOTES}])+|[()])""",
     re.VERBOSE,
 )
-_ESCAPE = re.compile(r"\\(.)")
+_ESCAPE_OR_SOFT_HYPHEN = re.compile(r"\\(.)|\xad")
 _OPERATOR = re.compile(r"(AND|OR|NOT|ABOUT|WITH)(?![\w'])")
 _RELATION = re.compile(r"@([\w-]+)\s*\(")
 _SPACE = re.compile(r"\s*")
@@ -235,4 +235,8 @@ class _Parser:
             return [Entity(" ".join(found["entity"].split()))]
         if found["gap"] or found["star"]:
             return [Gap() if found["gap"] else Wildcard()]
-        return [Word(term) for term in terms_of(_ESCAPE.sub(r"\1", found["text"])) if term]
+        return [
+            Word(term)
+            for term in terms_of(_ESCAPE_OR_SOFT_HYPHEN.sub(r"\1", found["text"]))
+            if term
+        ]
