@@ -11,7 +11,7 @@ from reading import read
         ("Tarn ( ; ), a town.", "Tarn      , a town."),
         ("Ada (; born 1901) left.", "Ada (  born 1901) left."),
         ("Ada (born 1901; ) left.", "Ada (born 1901  ) left."),
-        ('<a href="x">Tarn</a><br />is', "            Tarn          is"),
+        ("Tarn<br />is&nbsp;old", "Tarn      is      old"),
         ("\x1b[1;32mTarn\x1b[0m", "       Tarn    "),
         ("It is.[citation needed] Yes.", "It is.                  Yes."),
     ],
@@ -24,7 +24,7 @@ def test_it_is_blanked_in_place_and_counted(source, stored):
 def test_code_and_citations_stay():
     texts = [
         "Call f() or () => 1.",
-        "If a<b or c>d, <TARN>.",
+        "Use <b> for <TARN>.",
         "Take (1,) and (a, b).",
         "See [1], [ ] and [sic]. (; ok",
     ]

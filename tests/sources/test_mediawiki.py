@@ -97,4 +97,4 @@ def test_entities_are_not_expanded(tmp_path):
 def test_a_span_bomb_names_its_page():
     bomb = "{|\n" + "|-\n|rowspan=999 colspan=999|a\n" * 100 + "|}"
     skipped, sound = read(export(page("Big", bomb), page("Small", "a")))
-    assert skipped.error.startswith("wiki.xml: Big: The table") and sound.text == "a"
+    assert skipped.error.startswith("wiki.xml: Big: With the table") and sound.text == "a"

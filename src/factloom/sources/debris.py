@@ -16,7 +16,7 @@ _IN_BRACKETS = re.compile(
 )
 _BY_OPENING = {
     "[": re.compile(r"\[ ?(?:[a-z]+ ){1,2}needed ?\]"),
-    "<": re.compile(r"""</?(?:[abipu]|br|div|em|span|strong)(?: [\w-]+="[^"<>]*")* ?/?>"""),
+    "<": re.compile("<br ?/?>"),  # other tags may be what the text is about
     "&": re.compile("&nbsp;"),
     "\x1b": re.compile(r"\x1b\[[\d;]*m"),  # a terminal's colours
 }
