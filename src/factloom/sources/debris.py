@@ -10,13 +10,13 @@ _IN_BRACKETS = re.compile(
     r"""\((?<!\S\()(?:
     [ ,;:]*+\)(?!\ ?[={])  # Tarn ( ; ) is
     |(?P<leading>\ ?[,;][ ,;]*+)(?=[\w"“])(?=[^()\n]{1,200}\))  # Ada (; born 1901)
-    |[^()\n]{1,200}(?<![,;])(?P<trailing>[,;]\ +)\)  # Ada (born 1901; )
+    |[^(),;\n]*+(?P<trailing>[,;]\ +)\)  # Ada (born 1901; )
     )""",
     re.VERBOSE,
 )
 _BY_OPENING = {
     "[": re.compile(r"\[ ?(?:[a-z]+ ){1,2}needed ?\]"),
-    "<": re.compile(r"""</?(?:[abipu]|br|div|em|span|strong)(?: [\w-]+="[^"<>]*")* ?/?>"""),
+    "<": re.compile("<br ?/?>"),  # other tags may be what the text is about
     "&": re.compile("&nbsp;"),
     "\x1b": re.compile(r"\x1b\[[\d;]*m"),  # a terminal's colours
 }
