@@ -24,7 +24,7 @@ _STRAY_VALUE = 0.2
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _ROUNDING = 1 - 1e-9  # lets in the rows that may tie, however each was rounded
 _SHORTLIST = 2  # rows scored first, for each one wanted
-_POOL = 10  # rows that those are chosen from, for each one
+_POOL = 10  # rows that those are chosen from, roughly, for each one
 _FEW_ROWS = 150  # scoring so many more costs less than their ceilings
 
 
@@ -48,7 +48,7 @@ def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
         part = found.take(rows)
         return soundness.of(part) * _odds(part, found.query, measure)
 
-    pool = (rough >= _nth_highest(rough, _POOL * size)).nonzero()[0]
+    pool = (rough >= _nth_highest(rough[::_POOL], size)).nonzero()[0]
     rows = pool[odds_of(pool, _ceiling).argpartition(-size)[-size:]]
     odds, rough[rows] = odds_of(rows, _exact), -1
     least = _nth_highest(odds, limit) * _ROUNDING
