@@ -201,6 +201,10 @@ TRIALS = {
     "nesting: HTML": Trial(
         file_of("a.html", lambda n: "<div>" * n + "<p>We saw Tarn."), 2000, 2001, "nest over", True
     ),
+    "stray text in tables": Trial(
+        file_of("a.html", lambda n: "<table>" + "<tr>We saw Ulm<td>Tarn" * n),
+        *(10_000, 10_001, "outside their cells", True),
+    ),
     "nesting: templates": Trial(
         file_of("a.xml", lambda n: dump_of("It is " + "{{nowrap|" * n + "Tarn" + "}}" * n)),
         *(100, 101, "nested over", True),

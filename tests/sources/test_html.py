@@ -164,7 +164,9 @@ def test_broken_markup_is_read_as_text():
     assert wiki("<div>" * 20 + "It rises 3&00nbsp;m").text.startswith("It rises 3&00nbsp;m")
 
 
-@pytest.mark.parametrize("opening", ["<div>", "<table><tr><td>", "<table><tr><th>a<th>b<tr><td>"])
+@pytest.mark.parametrize(
+    "opening", ["<div>", "<table><td></h2>", "<table><tr><td>", "<table><tr><th>a<th>b<tr><td>"]
+)
 def test_deep_nesting_is_read_up_to_a_limit(opening):
     assert wiki("<p>First.</p>" + opening * 1200).text.startswith("First.")
     with pytest.raises(InputError, match=r"t\.html: Its elements nest"):

@@ -39,7 +39,7 @@ def _piece_end(flags: Array, at: int, end: int) -> int:
 
 @kernel_helper
 def _owned_end(flags: Array, at: int, end: int, is_office: bool) -> int:
-    """Where the name after an "of" ends. An office is of all the rest, as in Mayor of Isle of Tarn."""
+    """Where the name after an "of" ends. In Mayor of Isle of Tarn it is all the rest."""
     stop = at + 1
     while stop < end and (is_office or not flags[stop] & (lx.OF | lx.FOR | lx.COMMA)):
         stop += 1

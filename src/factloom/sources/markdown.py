@@ -5,10 +5,10 @@ import tomllib
 
 import yaml
 from markdown_it import MarkdownIt
-from selectolax.lexbor import LexborHTMLParser
 
 from factloom.errors import InputError
 from factloom.sources.document import Document
+from factloom.sources.html.tree import parse_html
 from factloom.sources.html.walk import Walker
 from factloom.sources.records import find_field
 from factloom.sources.values import scalar_text
@@ -33,11 +33,11 @@ class _WholeOutline(Outline):
 def read_markdown(source: str, file: str) -> Document:
     fields, body = _split_front_matter(source, file)
     html = _PARSER.render(_WIKI_LINK.sub(r"\1", _EXTENSION_MARK.sub("", body)))
-    tree = LexborHTMLParser(f"<body>{html}")
-    tree.strip_tags(["pre", "s"])  # code, and words that were struck out
     walker = Walker()
     walker.outline = _WholeOutline()
     try:
+        tree = parse_html(f"<body>{html}")
+        tree.strip_tags(["pre", "s"])  # code, and words that were struck out
         text = walker.marker.prose(walker.marked_text(tree.body)).text if tree.body else ""
     except InputError as error:
         raise InputError(f"{file}: {error}") from None

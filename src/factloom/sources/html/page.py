@@ -1,41 +1,25 @@
 """Decodes and parses a page, and hands it to the reader for its kind."""
 
-import re
-from itertools import accumulate
-
 import chardet
 from resiliparse.parse.encoding import map_encoding_to_html5
-from selectolax.lexbor import LexborHTMLParser
 
 from factloom.errors import InputError
 from factloom.sources.document import Document
+from factloom.sources.html.tree import parse_html
 from factloom.sources.html.web import read_web_page
 from factloom.sources.html.wikipage import read_wiki_page
-
-MAX_NESTING = 2000  # parsing takes time that grows with the square of the depth
-_CONTAINER_TAG = re.compile(
-    r"<(/?)(?:div|table|[uod]l|span|su[bp]|blockquote|section|article|center|h[1-6])[\s>]", re.I
-)
 
 
 def read_html(data: bytes, file: str, url: str = "", encoding: str | None = None) -> Document:
     """`url` and `encoding` are what a server said of the page, if it came from one."""
     html = decode_page(data, encoding)
     try:
-        _check_nesting(html)
-        tree = LexborHTMLParser(html)
+        tree = parse_html(html)
         document = read_wiki_page(tree, url or file) or read_web_page(tree, url or file)
     except InputError as error:
         raise InputError(f"{url or file}: {error}") from None
     document.file, document.url = file, url or document.url
     return document
-
-
-def _check_nesting(html: str) -> None:
-    if html.count("<") > MAX_NESTING:
-        steps = [-1 if is_closing else 1 for is_closing in _CONTAINER_TAG.findall(html)]
-        if max(accumulate(steps), default=0) > MAX_NESTING:
-            raise InputError(f"Its elements nest over {MAX_NESTING:,} deep. Close its open tags.")
 
 
 def decode_page(data: bytes, declared: str | None) -> str:
