@@ -46,7 +46,9 @@ def test_quotes_and_the_sigil_are_a_matter_of_taste():
     assert parse("town of ?x AND ?x (a port)") == parse('“Town of $x” AND "$x ( a port )"')
 
 
-@pytest.mark.parametrize("words", ["S.ß", "ß.A", "\xad'sé", "U.S.ẞ.", "\\]\u0301", "\\$y \\* \\\\"])
+@pytest.mark.parametrize(
+    "words", ["S.ß", "ß.A", "\\)\u0301", "\xad'sé", "U.S.ẞ.", "\\]\u0301", "\\$y \\* \\\\"]
+)
 def test_a_query_prints_back_to_its_tree(words):
     tree = parse(f"$x {words}")
     assert parse(str(tree)) == tree

@@ -37,7 +37,7 @@ _ELEMENT = re.compile(
     |(?P<text>(?:\\.|(?![$?][^\W\d]|\.\.\.)[^\s\\\[*…(){_QUOTES}])+|[()])""",
     re.VERBOSE,
 )
-_ESCAPE_OR_SOFT_HYPHEN = re.compile(r"\\(.)|\xad")
+_ESCAPE = re.compile(r"\\(.)")
 _OPERATOR = re.compile(r"(AND|OR|NOT|ABOUT|WITH)(?![\w'])")
 _RELATION = re.compile(r"@([\w-]+)\s*\(")
 _SPACE = re.compile(r"\s*")
@@ -235,8 +235,5 @@ class _Parser:
             return [Entity(" ".join(found["entity"].split()))]
         if found["gap"] or found["star"]:
             return [Gap() if found["gap"] else Wildcard()]
-        return [
-            Word(term)
-            for term in terms_of(_ESCAPE_OR_SOFT_HYPHEN.sub(r"\1", found["text"]))
-            if term
-        ]
+        words = _ESCAPE.sub(r"\1", found["text"]).replace("\N{SOFT HYPHEN}", "")
+        return [Word(term) for term in terms_of(words) if term]

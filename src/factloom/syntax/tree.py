@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 GAP_WORDS = 8  # the most tokens that `...` stands for
 
-_NEEDS_ESCAPE = re.compile(r'[\\"“”*\[\]…]')
+_NEEDS_ESCAPE = re.compile(r'[\\"“”*\[\]…]|[()](?=.)')  # a bracket may carry an accent
 
 
 @dataclass(frozen=True, slots=True)
