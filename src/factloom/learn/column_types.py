@@ -1,10 +1,11 @@
 """Learns the type of each column that has no list, from the seeds and what their patterns find."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from factloom.arrays import Array, distinct
+from factloom.arrays import Array, distinct, find
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates
@@ -16,14 +17,45 @@ from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.profiles import Profiles, read_profiles
-from factloom.models.types import LearnedType, TypeLearner, background
+from factloom.models.types import (
+    LearnedType,
+    TypeLearner,
+    background,
+    likely_members,
+    nouns_of,
+    shared_nouns,
+)
 from factloom.syntax.tree import Variable
 
 _PATTERNS_TRIED = 60
 _MOST_PROFILED = 4000  # a column
 _PLAIN_MAJORITY = 0.5
+_FEW_ROWS = 4
 _FEW_MEMBERS = 800
 _SURE_TYPICAL, _MANY_EXAMPLES = 0.5, 250  # either shows that a class has no great holes
+
+
+@dataclass(frozen=True)
+class FirstRows:
+    """The seeds, then what their most promising patterns find with no types."""
+
+    tuples: Array
+    patterns: Array  # by row, from 1; 0 stands for the seeds
+    merits: Array  # by pattern
+
+    @property
+    def weights(self) -> Array:
+        """By row: 1 for the best pattern's, and more for the seeds."""
+        best = self.merits[1:].max(initial=1e-9)
+        return (np.minimum(self.merits, 2 * best) / best)[self.patterns]
+
+    def favouring(self, column: int, entities: Array, membership: Array) -> "FirstRows":
+        """A pattern that states the relation finds little but values of the right type."""
+        places = find(entities, self.tuples[:, column])
+        patterns, count = self.patterns[places >= 0], len(self.merits)
+        members = np.bincount(patterns, membership[places[places >= 0]], count)
+        purity = (members + 1) / (np.bincount(patterns, minlength=count) + _FEW_ROWS)
+        return replace(self, merits=self.merits * purity**2)
 
 
 def first_rows(
@@ -32,8 +64,7 @@ def first_rows(
     variables: Sequence[Variable],
     seeds: Array,
     scope: Scope,
-) -> tuple[Array, Array]:
-    """What the seeds' most promising patterns find with no types: tuples, and a weight for each."""
+) -> FirstRows:
     ranges = [only(domains[0], seeds[:, 0]), *map(Range, domains[1:])]
     candidates = Candidates(
         find_occurrences(snapshot, ranges, scope), list(map(Values, ranges)), seeds
@@ -45,7 +76,7 @@ def first_rows(
     promise = support**2 * (support / (support + against + 1)) ** 0.5 * graph.has_content
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}
-    found, weights = [seeds], [np.full(len(seeds), np.inf)]
+    found, merits = [seeds], [np.inf]
     for number, pattern in zip(tried, graph.patterns(tried, variables), strict=True):
         try:
             rows = run_pattern(snapshot, pattern, open_ranges, scope).tuples
@@ -53,12 +84,9 @@ def first_rows(
             continue
         keys = len(distinct(rows[:, 0]))
         found.append(rows)
-        weights.append(
-            np.full(len(rows), promise[number] * keys / max(len(rows), 1) * np.log1p(keys))
-        )
-    merits = np.concatenate(weights)
-    best = merits[len(seeds) :].max(initial=1e-9)
-    return np.concatenate(found), np.minimum(merits, 2 * best) / best
+        merits.append(promise[number] * keys / max(len(rows), 1) * np.log1p(keys))
+    owners = np.arange(len(found)).repeat(list(map(len, found)))
+    return FirstRows(np.concatenate(found), owners, np.array(merits))
 
 
 def _varied(graph: ContextGraph, promise: Array) -> Array:
@@ -73,13 +101,20 @@ def _varied(graph: ContextGraph, promise: Array) -> Array:
     return np.array(tried[:_PATTERNS_TRIED], np.int64)
 
 
-def profile_values(snapshot: Snapshot, rows: Array, weights: Array) -> Profiles:
-    """The profiles of the best rows' values, of a sample of the rest, and of the background."""
-    rows = rows[np.argsort(-weights, kind="stable")]
-    pools = [background(snapshot)]
-    for values in rows.T:
+def profile_values(
+    snapshot: Snapshot, rows: Array, weights: Array, headers: Sequence[str]
+) -> Profiles:
+    """The profiles of the best rows' values, of a sample of the rest, and of the background.
+
+    Whatever is defined as the header or the seeds are is among them, though no pattern finds it.
+    """
+    order, pools = np.argsort(-weights, kind="stable"), [background(snapshot)]
+    for values, header in zip(rows[order].T, headers, strict=True):
         pool = values[np.sort(np.unique(values, return_index=True)[1])]
         pools += [pool[:_MOST_PROFILED], pool[:: max(4 * len(pool) // _MOST_PROFILED, 1)]]
+        seeds = distinct(values[weights[order] > 1])
+        pools.append(likely_members(snapshot, nouns_of(header)))
+        pools.append(likely_members(snapshot, shared_nouns(snapshot, seeds)))
     return read_profiles(snapshot, distinct(np.concatenate(pools)))
 
 
@@ -87,10 +122,6 @@ class ColumnTyper:
     def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles) -> None:
         self.seeds, self.profiles = distinct(seeds), profiles
         self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
-
-    def natural(self, header: str) -> LearnedType | None:
-        """A class that the seeds belong to whatever the relation, such as countries."""
-        return self.learner.closed() or self.learner.defined(header)
 
     def choose(
         self, natural: LearnedType | None, fillers: Array, is_key: bool

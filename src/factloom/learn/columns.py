@@ -39,6 +39,17 @@ class Values:
         kept = membership >= LEAST_MEMBERSHIP
         return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)
 
+    def __or__(self, other: "Values") -> "Values":
+        """Both are of one learned type."""
+        assert self.range.allowed is not None and other.range.allowed is not None
+        allowed = np.union1d(self.range.allowed, other.range.allowed)
+        membership = np.maximum(self.membership_of(allowed), other.membership_of(allowed))
+        return Values(Range(self.range.domain, allowed), membership, self.is_strict)
+
+    @property
+    def size(self) -> int:
+        return self.range.domain.size if self.range.allowed is None else len(self.range.allowed)
+
     @property
     def is_listed(self) -> bool:
         return isinstance(self.range.domain, ListDomain)

@@ -14,8 +14,10 @@ from factloom.learn.anchors import Anchors, Shape, keys_covered
 from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
 from factloom.learn.cues import find_cues
+from factloom.learn.followers import Followers, best_precisions
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
+from factloom.learn.repeats import same_facts
 from factloom.learn.rivals import Rivals
 from factloom.learn.sampling import sample_occurrences
 from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statements
@@ -23,7 +25,7 @@ from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statement
 _GROWTH = 2
 _LEAST_TRUSTED_SCORE = 0.25
 _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multiply as they do
-_DOUBT = 3.0  # rivals assumed of a pattern such as `$x ... $y .`, which says next to nothing
+_ANCHORED_MERIT = 0.15  # a row often stated with the seeds' key word is trusted sooner
 _ANCHORED_ENOUGH = 0.5
 _PHRASE_RELEVANCE = 0.7  # of a phrase with no key word, such as `$y said`, where any name is a key
 _LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
@@ -31,6 +33,7 @@ _FEW_ROWS = 3
 _LEADERS = 10
 _CUE_MERIT, _CONTENT_MERIT, _TIGHT_MERIT = 3.0, 1.5, 1.5
 _LEADING_PRECISION, _GREATEST_LIFT = 0.9, 1.8
+_UNANCHORED_LIFT = 0.5  # the rivals of a pattern without the key word are less often true
 
 
 @dataclass(frozen=True)
@@ -77,25 +80,34 @@ class Contrast:
         listing = self.shape.list_patterns
         self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
         self._association = Association(self._features, self.shape.key, len(draft.columns))
-        self._rivals = Rivals(candidates, decisions, self.shape.key)
-        self._relevance = self._relevance_to_seeds()
+        self._rivals = Rivals(candidates, decisions, self.shape)
+        self._facts, _ = same_facts(candidates, np.arange(len(candidates)))
+        by_statement = np.zeros(len(candidates.tuple_of_statement))
+        np.maximum.at(by_statement, candidates.statement_of_occurrence, self.shape.anchored)
+        by_fact = np.bincount(
+            self._facts[candidates.tuple_of_statement], by_statement, len(candidates)
+        )
+        self._anchored_merit = _ANCHORED_MERIT * np.log1p(by_fact[self._facts])
+        vouched = (decisions > 0) * 1.0
+        np.maximum.at(vouched, candidates.tuple_of_statement, by_statement)
+        in_place = graph.mean_by_pattern(self.shape.anchored)
+        self._relevance = self._relevance_to_seeds(vouched, in_place)
+        self._lift_share = graph.is_telling * np.maximum(in_place, _UNANCHORED_LIFT)
+        self._followers = Followers(graph, candidates, vouched, self._relevance)
         self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
         self._prior_merit *= _CONTENT_MERIT**graph.has_content * _TIGHT_MERIT**graph.is_tight
 
-    def _relevance_to_seeds(self) -> Array:
+    def _relevance_to_seeds(self, vouched: Array, in_place: Array) -> Array:
         """By pattern: the share of its precision that it keeps.
 
         Rivals show that a pattern gives each key one value, not that it gives the right kind. So
         a pattern counts only as far as its rows are also stated in the seeds' own words.
         """
-        graph, candidates, anchored = self.graph, self.candidates, self.shape.anchored
-        by_tuple = (self._decisions > 0) * 1.0
-        np.maximum.at(by_tuple, candidates.tuple_of_occurrence, anchored)
-        elsewhere = np.minimum(self._tally(by_tuple) / self._extents / _ANCHORED_ENOUGH, 1)
+        graph, candidates = self.graph, self.candidates
+        elsewhere = np.minimum(self._tally(vouched) / self._extents / _ANCHORED_ENOUGH, 1)
         keys = candidates.columns[self.shape.key]
         if keys.is_closed:  # most keys of a known class should have a row, in whatever words
             return np.maximum(elsewhere, _LISTED_RELEVANCE if keys.is_listed else _CLOSED_RELEVANCE)
-        in_place = graph.mean_by_pattern(anchored)
         is_phrase = graph.is_tight & graph.is_telling
         relevance = np.maximum(
             in_place, elsewhere * np.where(is_phrase, _PHRASE_RELEVANCE, _LOOSE_RELEVANCE**2)
@@ -117,6 +129,7 @@ class Contrast:
             # While few rows are trusted, chance patterns score as high as the leading ones do.
             is_early = size < len(distinct(keys[is_good])) / 2
             merit = np.where(is_early, scores * (self._decisions == 0) + judgement.led, scores)
+            merit += self._anchored_merit
             best = is_good.nonzero()[0]
             best = best[best_of_each(keys[best], merit[best], -best)]
             trusted = np.isin(np.arange(len(keys)), self._seeds)
@@ -126,9 +139,9 @@ class Contrast:
 
     def _judge(self, trusted: Array) -> Judgement:
         keys = self.candidates.keys[self.shape.key]
-        trusted = trusted | (
-            self._is_listed & (np.bincount(keys, trusted)[keys] > 0) & (self._decisions >= 0)
-        )
+        is_implied = np.bincount(self._facts, trusted)[self._facts] > 0
+        is_implied |= self._is_listed & (np.bincount(keys, trusted)[keys] > 0)
+        trusted = trusted | (is_implied & (self._decisions >= 0))
         rivals = self._rivals.of(trusted)
         support = self._tally(trusted)
         against = self._tally(rivals) + 1 + _SMOOTHING * np.sqrt(trusted.sum())
@@ -141,9 +154,9 @@ class Contrast:
         # Smoothing, and rivals that are true, hold every pattern down. The leaders show how far.
         ceiling = max(precision[leaders.patterns] @ leaders.weights, 1e-3)
         lift = np.clip(_LEADING_PRECISION / ceiling, 1, _GREATEST_LIFT)
-        self._discount_bare_patterns(precision, against, trusted, merit)
+        precision = self._followers.discounted(precision, leaders.patterns, trusted, rivals)
         precision = np.minimum(
-            precision * lift**self.graph.is_telling, self._relevance * GREATEST_PRECISION
+            precision * lift**self._lift_share, self._relevance * GREATEST_PRECISION
         )
 
         uniqueness = self._estimate_uniqueness(leaders)
@@ -171,32 +184,10 @@ class Contrast:
         patterns, tuples, _ = self.graph.edges
         return np.bincount(patterns, weights[tuples], self.graph.pattern_count)
 
-    def _tuples_of(self, patterns: Array, is_counted: Array | None = None) -> tuple[Array, Array]:
-        """Each distinct pair of a place in `patterns` and a tuple, in the counted occurrences."""
-        owners, occurrences = self.graph.occurrences_of.gather(patterns)
-        pairs = owners << 32 | self.candidates.tuple_of_occurrence[occurrences]
-        pairs = distinct(pairs if is_counted is None else pairs[is_counted[occurrences]])
-        return pairs >> 32, pairs & 0xFFFFFFFF
-
     def _found_by(self, leaders: _Leaders) -> Array:
-        owners, tuples = self._tuples_of(leaders.patterns)
-        return np.bincount(tuples, leaders.weights[owners], len(self.candidates))
-
-    def _discount_bare_patterns(
-        self, precision: Array, against: Array, trusted: Array, merit: Array
-    ) -> None:
-        """`$x ... in $y` gets no credit for sentences that `$x is based in $y` already explains."""
-        graph, candidates = self.graph, self.candidates
-        worded = _leaders(merit * graph.has_content).patterns
-        worded = worded[graph.has_content[worded] & (merit[worded] > merit.max(initial=0) / 4)]
-        statements = candidates.statement_of_occurrence
-        is_explained = np.zeros(len(candidates.tuple_of_statement), bool)
-        is_explained[statements[graph.occurrences_of.gather(worded)[1]]] = True
-        bare = (~graph.has_content & (precision > LEAST_PRECISION)).nonzero()[0]
-        is_own = trusted[candidates.tuple_of_occurrence] & ~is_explained[statements]
-        own = np.bincount(self._tuples_of(bare, is_own)[0], minlength=len(bare))
-        doubt = _DOUBT * ~graph.is_telling[bare]
-        precision[bare] = self._relevance[bare] * own / (own + against[bare] + doubt)
+        owners, occurrences = self.graph.occurrences_of.gather(leaders.patterns)
+        pairs = distinct(owners << 32 | self.candidates.tuple_of_occurrence[occurrences])
+        return np.bincount(pairs & 0xFFFFFFFF, leaders.weights[pairs >> 32], len(self.candidates))
 
     def unaided(self, judgement: Judgement) -> Array:
         """By tuple: the score that it would have if the user had decided nothing."""
@@ -208,11 +199,7 @@ class Contrast:
     def statements(self, precision: Array) -> Statements:
         """Those that some pattern finds, each with the best precision among its patterns."""
         candidates, active = self.candidates, (precision > LEAST_PRECISION).nonzero()[0]
-        owners, occurrences = self.graph.occurrences_of.gather(active)
-        best = np.zeros(len(candidates.tuple_of_statement))
-        np.maximum.at(
-            best, candidates.statement_of_occurrence[occurrences], precision[active][owners]
-        )
+        best = best_precisions(self.graph, candidates, precision, active)
         found = best.nonzero()[0]
         return Statements(
             candidates.tuple_of_statement[found],

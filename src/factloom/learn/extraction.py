@@ -10,24 +10,16 @@ from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates, feature_names
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.occurrences import find_occurrences
+from factloom.learn.proposals import column_values
 from factloom.learn.relation import RankedPattern, RelationModel
 from factloom.learn.repeats import REPEAT_SHARE, find_repeats
 from factloom.learn.running import Found, run_pattern
 from factloom.learn.scoring import Scorer, Scores, Statements
-from factloom.match.domains import Domain
 from factloom.match.scope import Scope
-from factloom.match.slots import Range
-from factloom.models.profiles import read_profiles
-from factloom.models.types import background
 from factloom.progress import Progress
 from factloom.results.rows import Findings
 from factloom.results.support import Support
 from factloom.syntax.parser import parse
-from factloom.syntax.tree import Pattern, Query, Variable, Word
-from factloom.text import lexicon as lx
-
-_LEADING = 3
-_PROPOSING_SHARE = 0.7  # of the best precision; looser patterns only rank what these propose
 
 
 @dataclass(frozen=True)
@@ -57,7 +49,7 @@ def extract(
     known, rejected = known_tuples(domains, model.known_rows), known_tuples(domains, model.rejected)
     queries = [parse(pattern.query) for pattern in patterns]
     progress("Finding values", 0, None)
-    columns = _column_values(snapshot, model, domains, known, scope)
+    columns = column_values(snapshot, model, domains, known, scope)
     ranges = {name: values.range for name, values in zip(model.variables, columns, strict=True)}
     found: list[Found] = []
     for query in queries:
@@ -115,61 +107,6 @@ def scorer_of(model: RelationModel) -> Scorer:
     weights = [model.association.get(name, 0.0) for name in feature_names(model.variables)]
     uniqueness = np.array([column.uniqueness for column in model.columns])
     return Scorer(model.key, uniqueness, np.array(weights), model.association.get("bias", 0.0))
-
-
-def _proposed_rows(snapshot: Snapshot, model: RelationModel, scope: Scope) -> tuple[Array, Array]:
-    """What the precise patterns find with no learned type, and what the very best of them do."""
-    domains = column_domains(snapshot, model)
-    ranges = {name: Range(domain) for name, domain in zip(model.variables, domains, strict=True)}
-    found = [known_tuples(domains, model.known_rows)]
-    found += [run_pattern(snapshot, query, ranges, scope).tuples for query in _proposers(model)]
-    return np.concatenate(found), np.concatenate(found[: 1 + _LEADING])
-
-
-def _column_values(
-    snapshot: Snapshot, model: RelationModel, domains: Sequence[Domain], known: Array, scope: Scope
-) -> list[Values]:
-    """A column with no list takes what the better patterns find, and the commonest names."""
-    columns = [Values(Range(domain)) for domain in domains]
-    open_columns = [
-        n for n, column in enumerate(model.columns) if not column.entries or len(domains) == 1
-    ]
-    if not open_columns:
-        return columns
-    proposed, best = _proposed_rows(snapshot, model, scope)
-    typed = [n for n in open_columns if model.columns[n].learned and model.columns[n].is_open]
-    pools = [background(snapshot), *(proposed[:, number] for number in typed)] if typed else []
-    profiles = read_profiles(snapshot, distinct(joined(pools))) if typed else None
-    for number in open_columns:
-        column, pool = model.columns[number], distinct(proposed[:, number])
-        if profiles and column.learned and number in typed:
-            columns[number] = Values.typed(
-                domains[number], column.learned, profiles, known[:, number], best[:, number]
-            )
-        elif column.is_open or len(domains) == 1:
-            columns[number] = Values(Range(domains[number], pool))
-    return columns
-
-
-def _proposers(model: RelationModel) -> list[Query]:
-    """The few best patterns, then the precise ones that pin down each value with a word."""
-    patterns = sorted(model.active_patterns, key=lambda p: -(p.precision**4) * (p.recall or 1))
-    least = _PROPOSING_SHARE * max((pattern.precision for pattern in patterns), default=0)
-    precise = [parse(pattern.query) for pattern in patterns if pattern.precision >= least]
-    tight = [query for query in precise if _is_tight(query)]
-    return list(dict.fromkeys([*tight[: _LEADING - 1], *precise[:1], *tight, *precise[:_LEADING]]))
-
-
-def _is_tight(query: Query) -> bool:
-    """Whether it has a content word, and no variable stands at a gap with no word beside it."""
-    if not isinstance(query, Pattern):
-        return True
-    elements = (None, *query.elements, None)
-    return any(isinstance(e, Word) and lx.is_content(e.term) for e in elements) and all(
-        isinstance(before, Word) or isinstance(after, Word)
-        for before, element, after in zip(elements, elements[1:], elements[2:], strict=False)
-        if isinstance(element, Variable)
-    )
 
 
 def _statements(

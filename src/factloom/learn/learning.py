@@ -50,18 +50,23 @@ class _Learner:
 
     def learn_types(self) -> None:
         self._progress("Learning types", 0, None)
-        rows, weights = first_rows(
+        first = first_rows(
             self._snapshot, self.domains, self._draft.typed_variables, self.seeds, self._scope
         )
-        fillers = rows[weights >= _LEAST_FILLER_WEIGHT]
         profiles = profile_values(
             self._snapshot,
-            np.concatenate([self._known, rows])[:, self.untyped],
-            np.append(np.full(len(self._known), np.inf), weights),
+            np.concatenate([self._known, first.tuples])[:, self.untyped],
+            np.append(np.full(len(self._known), np.inf), first.weights),
+            [self._draft.headers[number] for number in self.untyped],
         )
-        for number in self.untyped:
-            typer = ColumnTyper(self._snapshot, self.seeds[:, number], profiles)
-            natural = typer.natural(self._draft.headers[number])
+        typers = {n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles) for n in self.untyped}
+        naturals = {n: typers[n].learner.natural(self._draft.headers[n]) for n in self.untyped}
+        for number, natural in naturals.items():
+            if natural and number:
+                first = first.favouring(number, profiles.entities, natural.membership(profiles))
+        fillers = first.tuples[first.weights >= _LEAST_FILLER_WEIGHT]
+        for number, natural in naturals.items():
+            typer = typers[number]
             learned = typer.choose(natural, fillers[:, number], is_key=number == 0)
             self._types[number] = learned
             if learned:

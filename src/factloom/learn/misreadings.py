@@ -4,6 +4,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.segment import Segment
+from factloom.match.domains import Domain
 from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
@@ -14,6 +15,14 @@ def is_misread(segment: Segment, value_starts: Array, takes_subject: bool) -> Ar
     """`value_starts` has a row for each match: where each of its values stands in the text."""
     misread = _is_negated(segment, value_starts.max(axis=1))
     return misread | _has_another_topic(segment, value_starts) if takes_subject else misread
+
+
+def is_possessor(segment: Segment, domain: Domain, starts: Array) -> Array:
+    """Whether the value at each position only owns what is meant, as in `bought Brinex's mill`."""
+    layer, is_owner = domain.view(segment).mentions.layer, np.zeros(len(starts), bool)
+    places, spans = layer.starting_at(starts)
+    is_owner[places] = segment.flags_at(layer.ends[spans]) & lx.POSSESSIVE != 0
+    return is_owner
 
 
 def _is_negated(segment: Segment, starts: Array) -> Array:

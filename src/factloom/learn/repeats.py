@@ -20,21 +20,26 @@ def find_repeats(candidates: Candidates, scores: Array) -> Array:
     A list's entries are all distinct.
     """
     checked = (scores >= _WORTH_CHECKING).nonzero()[0]
-    cores, spelled = [], []
-    for column, values in zip(candidates.columns, candidates.tuples[checked].T, strict=True):
-        numbers, examples = numbered(values)
-        if not column.is_listed:
-            names = column.range.domain.names(values[examples])
-            spelled.append(name_hashes([_core(name.split()) for name in names])[numbers])
-            numbers = numbered(spelled[-1])[0]
-        cores.append(numbers)
-    groups, _ = numbered(packed(cores))
+    groups, spelled = same_facts(candidates, checked)
     best = checked[best_of_each(groups, scores[checked], -checked)][groups]
     repeats = np.full(len(scores), -1)
     repeats[checked[best != checked]] = best[best != checked]
     for one, other in combinations(spelled, 2):
         repeats[checked[one == other]] = checked[one == other]
     return repeats
+
+
+def same_facts(candidates: Candidates, chosen: Array) -> tuple[Array, list[Array]]:
+    """Numbers the chosen tuples alike if they say the same. Also hashes each unlisted column."""
+    cores, spelled = [], []
+    for column, values in zip(candidates.columns, candidates.tuples[chosen].T, strict=True):
+        numbers, examples = numbered(values)
+        if not column.is_listed:
+            names = column.range.domain.names(values[examples])
+            spelled.append(name_hashes([_core(name.split()) for name in names])[numbers])
+            numbers = numbered(spelled[-1])[0]
+        cores.append(numbers)
+    return numbered(packed(cores))[0], spelled
 
 
 def _core(words: Sequence[str]) -> str:

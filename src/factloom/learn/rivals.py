@@ -3,20 +3,25 @@
 import numpy as np
 
 from factloom.arrays import Array, mixed, numbered
+from factloom.learn.anchors import Shape
 from factloom.learn.candidates import Candidates
 
 _COUNTER_EXAMPLE_WEIGHT = 3.0
+_SURELY_ANCHORED = 0.5
 
 
 class Rivals:
-    def __init__(self, candidates: Candidates, decisions: Array, key: int) -> None:
+    def __init__(self, candidates: Candidates, decisions: Array, shape: Shape) -> None:
+        key, tuples = shape.key, candidates.tuple_of_occurrence
         self._candidates, self._decisions, self._keys = candidates, decisions, candidates.keys[key]
+        lists = candidates.each(lambda occurrences: occurrences.lists)
+        is_anchored = shape.anchored > _SURELY_ANCHORED
+        self._anchored = tuples[is_anchored]
+        self._anchored_lists, _ = numbered(mixed(lists[is_anchored], self._keys[self._anchored]))
         self._readings: tuple[Array, Array] | None = None
-        if not candidates.columns[
-            key
-        ].is_listed:  # where keys are listed, a sentence is rarely misread
-            others = np.delete(candidates.tuples, key, axis=1)[candidates.tuple_of_occurrence, 0]
-            lists = candidates.each(lambda occurrences: occurrences.lists)
+        # Where keys are listed, a sentence is rarely misread.
+        if not candidates.columns[key].is_listed:
+            others = np.delete(candidates.tuples, key, axis=1)[tuples, 0]
             self._readings = (
                 numbered(mixed(candidates.sentence_of_occurrence, others))[0],
                 numbered(lists)[0],
@@ -25,9 +30,10 @@ class Rivals:
     def of(self, trusted: Array) -> Array:
         """By tuple: its weight as a rival.
 
-        A rival gives a trusted key another value, as (Canada, Toronto) does. Or it is a
-        trusted row backwards. Or it misreads a
-        trusted row's own sentence, giving its value to another key that is not in its list.
+        A rival gives a trusted key another value, as (Canada, Toronto) does. Or it is a trusted
+        row backwards. Or it misreads a trusted row's own sentence, giving its value to another
+        key that is not in its list. But a value listed with a trusted one, beside the seeds' key
+        word, is none: `stars A, B and C`.
         """
         tuples = self._candidates.tuple_of_occurrence
         is_rival = np.bincount(self._keys, trusted)[self._keys] > 0
@@ -35,6 +41,8 @@ class Rivals:
         if self._readings:
             is_read, is_in_list = (np.bincount(g, trusted[tuples])[g] > 0 for g in self._readings)
             is_rival[tuples[is_read & ~is_in_list]] = True
+        has_trusted = np.bincount(self._anchored_lists, trusted[self._anchored]) > 0
+        is_rival[self._anchored[has_trusted[self._anchored_lists]]] = False
         weights = np.where(
             self._decisions < 0, _COUNTER_EXAMPLE_WEIGHT, is_rival * self._candidates.membership
         )

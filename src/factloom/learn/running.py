@@ -9,7 +9,7 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
-from factloom.learn.misreadings import is_misread
+from factloom.learn.misreadings import is_misread, is_possessor
 from factloom.match.matcher import Hits, Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -17,7 +17,7 @@ from factloom.query.answering import supports_of, variable_domains
 from factloom.query.planner import Planner
 from factloom.query.scoring import Evaluation
 from factloom.results.support import Assignments, Support
-from factloom.syntax.tree import Pattern, Query, RelationClause, Word, bound_names
+from factloom.syntax.tree import Pattern, Query, RelationClause, Variable, Word, bound_names
 from factloom.text import lexicon as lx
 
 
@@ -35,7 +35,7 @@ def run_pattern(
     if isinstance(query, Pattern) and set(bound_names(query)) == set(ranges):
         hits = Matcher(snapshot, query, ranges, scope).run()
         if not any(_is_negation(element) for element in query.elements):
-            hits = _well_read(snapshot, hits, query.about is not None)
+            hits = _well_read(snapshot, hits, query, ranges)
         found = Assignments.of(str(query), hits, list(ranges))
         tuples = np.stack(list(found.values.values()), axis=1)
         return Found(tuples.astype(np.int64), [Support(found, np.arange(len(found)))])
@@ -63,7 +63,9 @@ def _is_negation(element: object) -> bool:
     return isinstance(element, Word) and lx.CLASSES_OF_TERM.get(element.term, 0) & lx.NEGATION != 0
 
 
-def _well_read(snapshot: Snapshot, hits: Hits, takes_subject: bool) -> Hits:
+def _well_read(
+    snapshot: Snapshot, hits: Hits, pattern: Pattern, ranges: Mapping[str, Range]
+) -> Hits:
     if not hits.starts or not len(hits):
         return hits
     starts = np.stack(list(hits.starts.values()), axis=1)
@@ -73,9 +75,12 @@ def _well_read(snapshot: Snapshot, hits: Hits, takes_subject: bool) -> Hits:
         "right",
     )
     parts = zip(snapshot.segments, bounds, bounds[1:], strict=False)
-    kept = ~np.concatenate(
-        [is_misread(segment, starts[first:stop], takes_subject) for segment, first, stop in parts]
-    )
+    kept, last = np.ones(len(hits), bool), pattern.elements[-1]
+    for segment, first, stop in parts:
+        kept[first:stop] = ~is_misread(segment, starts[first:stop], pattern.about is not None)
+        if isinstance(last, Variable) and any(isinstance(e, Word) for e in pattern.elements[-2:]):
+            own = hits.starts[last.name][first:stop]
+            kept[first:stop] &= ~is_possessor(segment, ranges[last.name].domain, own)
     return replace(
         hits,
         values={name: column[kept] for name, column in hits.values.items()},

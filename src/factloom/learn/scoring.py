@@ -13,6 +13,7 @@ from factloom.models.regression import logit
 GREATEST_PRECISION = 0.97
 _SET_FLOOR = 0.7
 _REPEAT_WEIGHT = 0.3
+_POPULARITY_WEIGHT = 0.5
 _READING_RIVALRY, _CLEARLY_BETTER = 0.5, 3.0  # in odds
 _ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
 _KNOWN_ODDS = 60.0
@@ -75,6 +76,11 @@ class Scorer:
         evidence = logit(np.clip(precision, LEAST_PRECISION, GREATEST_PRECISION))
         odds = np.exp(evidence + association) * (1 + np.maximum(repeats, 0)) ** _REPEAT_WEIGHT
         odds *= candidates.memberships[~candidates.is_strict].prod(axis=0)
+        # Among keys of no known class, many are one thing misnamed, or no key at all.
+        has_sure_keys = candidates.columns[self.key].is_closed
+        for column, values in enumerate(candidates.keys):
+            if has_sure_keys and column != self.key and not candidates.columns[column].is_listed:
+                odds *= _popularity(values, best**3 * candidates.membership)
         limits = np.where(candidates.is_strict[:, None], candidates.memberships, 1)
         odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
 
@@ -96,3 +102,10 @@ class Scorer:
             association,
             limits.prod(axis=0) * odds / (1 + odds),
         )
+
+
+def _popularity(values: Array, sureness: Array) -> Array:
+    """By tuple, in odds. Where keys share values, one that other keys surely have is likelier."""
+    others = np.log1p(np.maximum(np.bincount(values, sureness)[values] - sureness, 0))
+    typical = others @ sureness / max(sureness.sum(), 1e-9)
+    return np.exp(_POPULARITY_WEIGHT * (others - typical))

@@ -37,11 +37,14 @@ def learn_set(
     )
     learned: LearnedType | None = None
     progress("Learning the type", 0, None)
-    rows, weights = first_rows(snapshot, [domain], draft.typed_variables, seeds, scope)
+    first = first_rows(snapshot, [domain], draft.typed_variables, seeds, scope)
+    rows, weights = first.tuples, first.weights
     if column.type == "name":
-        typer = ColumnTyper(snapshot, seeds[:, 0], profile_values(snapshot, rows, weights))
+        typer = ColumnTyper(
+            snapshot, seeds[:, 0], profile_values(snapshot, rows, weights, draft.headers)
+        )
         pool, nearest = typer.profiles.entities, _nearest(snapshot, typer)
-        learned = typer.natural(column.name) or typer.learner.like(
+        learned = typer.learner.natural(column.name) or typer.learner.like(
             nearest & ~np.isin(pool, rejected)
         )
         learned = learned and replace(learned, strict=True)

@@ -1,6 +1,6 @@
 """Entities that are used alike: their similarity, and any closed class around some seeds."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,13 @@ _NEIGHBOURS = 20
 _LEAST_CLASS = 2 * _NEIGHBOURS  # any smaller set of mutual neighbours would look closed
 _MOST_NODES = 3000
 _LEAST_MENTIONS = 5
-_CLOSED_CONDUCTANCE = 0.04  # the share of a class's links that may lead out of it
 _RESTART = 0.03
 _SHRINKAGE = 25.0
+
+
+class Cluster(NamedTuple):
+    members: Array  # places among the profiles' entities
+    leak: float  # its conductance: the share of its links that lead out of it
 
 
 def unit_vectors(profiles: pf.Profiles, families: tuple[int, ...]) -> Any:
@@ -39,15 +43,17 @@ def likeness(profiles: pf.Profiles, seeds: Array) -> Array:
     return vectors @ np.asarray(vectors[seeds].mean(axis=0)).ravel()
 
 
-def closed_class(profiles: pf.Profiles, mention_counts: Array, seeds: Array) -> Array | None:
-    """The members of a class, such as US states, that holds the seeds and stands well apart.
+def cluster_around(
+    profiles: pf.Profiles, mention_counts: Array, seeds: Array, closeness: Array
+) -> Cluster | None:
+    """The class, such as US states, that holds the seeds and stands best apart.
 
     This is a sweep over personalised PageRank in the graph of nearest neighbours. Definitions
     are left out, since pages written from one template would pass for a class.
     """
     if len(seeds) < 2 or np.median(mention_counts[seeds]) < _LEAST_MENTIONS:
         return None
-    nearest = np.argsort(-likeness(profiles, seeds), kind="stable")
+    nearest = np.argsort(-closeness, kind="stable")
     nodes = np.union1d(nearest[mention_counts[nearest] >= _LEAST_MENTIONS][:_MOST_NODES], seeds)
     if len(nodes) < 8 * _LEAST_CLASS:
         return None
@@ -66,9 +72,9 @@ def closed_class(profiles: pf.Profiles, mention_counts: Array, seeds: Array) -> 
     conductance = (1 - inside / degrees[order].cumsum())[: len(nodes) // 8]
     size = int(conductance[_LEAST_CLASS - 1 :].argmin()) + _LEAST_CLASS
     held = ranks[nodes.searchsorted(seeds)] < size
-    if conductance[size - 1] > _CLOSED_CONDUCTANCE or held.mean() < 0.75:
+    if held.mean() < 0.75:
         return None
-    return nodes[order[:size]]
+    return Cluster(nodes[order[:size]], float(conductance[size - 1]))
 
 
 def _reduced(vectors: Any) -> Array:

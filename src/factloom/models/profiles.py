@@ -125,6 +125,20 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     return _counted(entities, observed, strings)
 
 
+def introduced_with(snapshot: Snapshot, words: Sequence[str]) -> Array:
+    """The subjects of the documents whose first sentence holds one of the words."""
+    hashes, found = string_hashes(words), []
+    for segment in snapshot.segments:
+        terms = segment.terms(hashes)
+        sentences = segment.sentences.last_up_to(segment.postings.gather(terms[terms > 0])[1])
+        documents = segment.sentence_documents[sentences]
+        is_first = segment.sentence_documents.searchsorted(documents) == sentences
+        documents = documents[is_first & segment.is_live[documents]]
+        found.append(segment.entity_of_key[segment.subject_keys[documents]])
+    entities = distinct(joined(found))
+    return entities[entities >= 0]
+
+
 def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]) -> Profiles:
     rows, families, first, second = (
         np.concatenate(

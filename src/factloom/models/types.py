@@ -1,8 +1,9 @@
 """Learns a type from a few seeds, as weights on features that any index can supply."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from factloom.arrays import Array, find, lookup
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
-from factloom.models.clusters import closed_class, likeness
+from factloom.models.clusters import Cluster, cluster_around, likeness
 from factloom.models.regression import fit_logistic, sigmoid
 
 _FEATURES_KEPT = 200
@@ -20,7 +21,8 @@ _DECISIVE = 4.0  # the weight of being defined as the type's own noun
 _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
 _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
-_FEW_FILLERS, _STRAY_SHARE = 50, 0.3
+_FEW_EXAMPLES, _STRAY_SHARE = 50, 0.3
+_CLOSED_LEAK, _LOOSE_LEAK = 0.04, 0.12  # a loose cluster will do where nothing is defined
 _DISTINCT = 0.45  # a typical member's score, where use alone tells members from the rest
 
 
@@ -34,6 +36,16 @@ class LearnedType:
     weights: Mapping[str, float]
     strict: bool = True  # otherwise it is only evidence, which a precise pattern can outweigh
 
+    @property
+    def nouns(self) -> list[str]:
+        """The noun that best defines its members, if any does."""
+        defining = [
+            f for f, weight in self.weights.items() if f.startswith("is a: ") and weight > 0
+        ]
+        return (
+            [max(defining, key=self.weights.__getitem__).removeprefix("is a: ")] if defining else []
+        )
+
     def scores(self, profiles: pf.Profiles) -> Array:
         hashes = pf.feature_hashes(list(self.weights))
         order, weights = hashes.argsort(), np.array(list(self.weights.values()))
@@ -43,6 +55,26 @@ class LearnedType:
 
     def membership(self, profiles: pf.Profiles) -> Array:
         return np.minimum(self.scores(profiles) / self.typical, 1)
+
+
+def nouns_of(header: str) -> list[str]:
+    """What a column's header may call its values, the likeliest first."""
+    words = re.findall(r"[^\W\d_]+", header.casefold())[::-1]
+    forms = (form for w in words for form in (w, re.sub("ies$", "y", w), w.removesuffix("s")))
+    return [form for form in forms if form != "name"]  # every value is one
+
+
+def shared_nouns(snapshot: Snapshot, seeds: Array) -> list[str]:
+    """The nouns that define most of these entities."""
+    profiles = pf.read_profiles(snapshot, seeds)
+    is_shared = (profiles.families == pf.IS_A) & (np.bincount(profiles.columns) > len(seeds) / 2)
+    return [f.removeprefix("is a: ") for f in profiles.describe(snapshot, is_shared.nonzero()[0])]
+
+
+def likely_members(snapshot: Snapshot, nouns: Sequence[str]) -> Array:
+    """The commonest of the names that a document introduces with one of the nouns."""
+    entities = pf.introduced_with(snapshot, nouns)
+    return entities[np.argsort(-snapshot.catalogue.counts[entities], kind="stable")[:_BACKGROUND]]
 
 
 def background(snapshot: Snapshot) -> Array:
@@ -64,16 +96,25 @@ class TypeLearner:
         self._snapshot, self._profiles, self._seeds = snapshot, profiles, seeds
         self._everyone = np.ones(len(profiles.entities), bool)
 
-    def closed(self) -> LearnedType | None:
+    def natural(self, header: str) -> LearnedType | None:
+        """A class that the seeds belong to whatever the relation, such as countries."""
         counts = self._snapshot.catalogue.counts[self._profiles.entities]
-        members = closed_class(self._profiles, counts, self._seeds)
-        if members is None:
+        cluster = cluster_around(self._profiles, counts, self._seeds, self.likeness)
+        return (
+            self._closed(cluster, _CLOSED_LEAK)
+            or self._defined(header)
+            or self._closed(cluster, _LOOSE_LEAK)
+        )
+
+    def _closed(self, cluster: Cluster | None, greatest_leak: float) -> LearnedType | None:
+        if cluster is None or cluster.leak > greatest_leak:
             return None
-        is_member = np.isin(np.arange(len(counts)), members)
+        members = cluster.members
+        is_member = np.isin(np.arange(len(self._everyone)), members)
         learned = self._fit(f"a closed class of about {len(members)}", is_member, self._everyone)
         return learned if learned and learned.typical >= _LEANING else None
 
-    def defined(self, header: str) -> LearnedType | None:
+    def _defined(self, header: str) -> LearnedType | None:
         """What is defined by the header's noun or the seeds' own, and whatever is used alike.
 
         Definitions give the labels but no features. So `movie` takes in `film`, whose members are
@@ -86,7 +127,9 @@ class TypeLearner:
             is_member = profiles.having(np.arange(len(is_noun)) == noun)
             [feature] = profiles.describe(self._snapshot, np.array([noun]))
             usable = ~np.isin(profiles.families, (pf.IS_A, pf.IS, pf.DEFINED_BY, pf.LABEL))
-            learned = self._fit(feature.replace(":", ""), is_member, is_defined, usable, feature)
+            is_stray = self._strays(is_member)
+            description, is_labelled = feature.replace(":", ""), is_defined & ~is_stray
+            learned = self._fit(description, is_member & ~is_stray, is_labelled, usable, feature)
             if learned:
                 # A header's noun may define other things than these, as "person" defines "baker".
                 scores = learned.scores(profiles)
@@ -99,25 +142,28 @@ class TypeLearner:
 
     def like(self, is_filler: Array) -> LearnedType | None:
         """What resembles the values that the relation's patterns find."""
-        is_member, closeness = is_filler.copy(), likeness(self._profiles, self._seeds)
-        if (
-            is_filler.sum() > _FEW_FILLERS
-        ):  # those least like the seeds may be strays: leave them out
-            is_member &= closeness >= np.quantile(closeness[is_filler], _STRAY_SHARE)
+        is_member = is_filler & ~self._strays(is_filler)
         is_member[self._seeds] = True
         learned = self._fit(
             "like the values that the patterns find", is_member, is_member | ~is_filler
         )
         return learned and replace(learned, strict=False)
 
+    @cached_property
+    def likeness(self) -> Array:
+        return likeness(self._profiles, self._seeds)
+
+    def _strays(self, is_example: Array) -> Array:
+        """Of many examples, those least like the seeds may be another kind of thing."""
+        if is_example.sum() <= _FEW_EXAMPLES:
+            return is_example & False
+        return is_example & (self.likeness < np.quantile(self.likeness[is_example], _STRAY_SHARE))
+
     def _nouns(self, header: str, is_noun: Array) -> dict[int, bool]:
         """The features to try, each with whether the header names it."""
         profiles = self._profiles
-        words = re.findall(r"[^\W\d_]+", header.casefold())[::-1]
-        forms = [form for w in words for form in (w, re.sub("ies$", "y", w), w.removesuffix("s"))]
-        named = find(
-            profiles.feature_hashes, pf.feature_hashes([f"is a: {form}" for form in forms])
-        )
+        definitions = [f"is a: {noun}" for noun in nouns_of(header)]
+        named = find(profiles.feature_hashes, pf.feature_hashes(definitions))
         cells = np.isin(profiles.rows, self._seeds) & is_noun[profiles.columns]
         seeds_with = np.bincount(profiles.columns[cells], minlength=len(is_noun))
         shared = (seeds_with > len(self._seeds) / 2).nonzero()[0]

@@ -1,0 +1,86 @@
+"""The values that extraction considers for each column. An index has too many to type them all."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from factloom.arrays import Array, distinct, joined
+from factloom.index.snapshot import Snapshot
+from factloom.learn.columns import Values
+from factloom.learn.relation import RelationModel
+from factloom.learn.running import run_pattern
+from factloom.match.domains import Domain
+from factloom.match.scope import Scope
+from factloom.match.slots import Range
+from factloom.models.profiles import read_profiles
+from factloom.models.types import background, likely_members
+from factloom.syntax.parser import parse
+from factloom.syntax.tree import Pattern, Query, Variable, Word
+from factloom.text import lexicon as lx
+
+_LEADING = 3
+_PROPOSING_SHARE = 0.7  # of the best precision; looser patterns only rank what these propose
+_NARROW = 1500  # values: beside so few, even a loose pattern proposes little
+
+
+def column_values(
+    snapshot: Snapshot, model: RelationModel, domains: Sequence[Domain], known: Array, scope: Scope
+) -> list[Values]:
+    """A column with no list takes what the better patterns find, and the likeliest names."""
+    columns = [Values(Range(domain)) for domain in domains]
+    unlisted = [n for n, c in enumerate(model.columns) if not c.entries or len(domains) == 1]
+    if not unlisted:
+        return columns
+
+    def rows_of(queries: Iterable[Query], narrowed: int = -1) -> list[Array]:
+        ranges = {
+            name: columns[n].range if n == narrowed else Range(domains[n])
+            for n, name in enumerate(model.variables)
+        }
+        return [known, *(run_pattern(snapshot, query, ranges, scope).tuples for query in queries)]
+
+    precise, proposers = _proposers(model)
+    found = rows_of(proposers)
+    proposed, best = np.concatenate(found), np.concatenate(found[: 1 + _LEADING])
+    types = {n: c.learned for n, c in enumerate(model.columns) if c.learned and c.is_open}
+    for n in unlisted:
+        if n not in types and (model.columns[n].is_open or len(domains) == 1):
+            columns[n] = Values(Range(domains[n], distinct(proposed[:, n])))
+    if not types:
+        return columns
+
+    pools = [background(snapshot), *(proposed[:, n] for n in types)]
+    pools += [likely_members(snapshot, learned.nouns) for learned in types.values()]
+    profiles = read_profiles(snapshot, distinct(joined(pools)))
+    for n, learned in types.items():
+        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], best[:, n])
+
+    narrowest = min(range(len(columns)), key=lambda n: columns[n].size)
+    if columns[narrowest].size < _NARROW and (others := [n for n in types if n != narrowest]):
+        further = np.concatenate(rows_of(precise, narrowest))[:, others]
+        profiles = read_profiles(snapshot, np.setdiff1d(further, profiles.entities))
+        for n in others:
+            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], best[:, n])
+    return columns
+
+
+def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:
+    """The precise patterns; and of those, the few best and all that pin each value with a word."""
+    patterns = sorted(model.active_patterns, key=lambda p: -(p.precision**4) * (p.recall or 1))
+    least = _PROPOSING_SHARE * max((pattern.precision for pattern in patterns), default=0)
+    precise = [parse(pattern.query) for pattern in patterns if pattern.precision >= least]
+    tight = [query for query in precise if _is_tight(query)]
+    proposers = [*tight[: _LEADING - 1], *precise[:1], *tight, *precise[:_LEADING]]
+    return precise, list(dict.fromkeys(proposers))
+
+
+def _is_tight(query: Query) -> bool:
+    """Whether it has a content word, and no variable stands at a gap with no word beside it."""
+    if not isinstance(query, Pattern):
+        return True
+    elements = (None, *query.elements, None)
+    return any(isinstance(e, Word) and lx.is_content(e.term) for e in elements) and all(
+        isinstance(before, Word) or isinstance(after, Word)
+        for before, element, after in zip(elements, elements[1:], elements[2:], strict=False)
+        if isinstance(element, Variable)
+    )
