@@ -11,7 +11,7 @@ from factloom.arrays import Array, find, lookup
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
-from factloom.models.clusters import Cluster, cluster_around, likeness
+from factloom.models.clusters import cluster_around, likeness
 from factloom.models.regression import fit_logistic, sigmoid
 
 _FEATURES_KEPT = 200
@@ -22,7 +22,8 @@ _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
 _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
 _FEW_EXAMPLES, _STRAY_SHARE = 50, 0.3
-_CLOSED_LEAK, _LOOSE_LEAK = 0.04, 0.12  # a loose cluster will do where nothing is defined
+_CLOSED_LEAK, _LOOSE_LEAK = 0.04, 0.12
+_LARGEST_LOOSE, _LOOSE_TYPICAL = 250, 0.3
 _DISTINCT = 0.45  # a typical member's score, where use alone tells members from the rest
 
 
@@ -100,19 +101,19 @@ class TypeLearner:
         """A class that the seeds belong to whatever the relation, such as countries."""
         counts = self._snapshot.catalogue.counts[self._profiles.entities]
         cluster = cluster_around(self._profiles, counts, self._seeds, self.likeness)
-        return (
-            self._closed(cluster, _CLOSED_LEAK)
-            or self._defined(header)
-            or self._closed(cluster, _LOOSE_LEAK)
-        )
+        if cluster and cluster.leak <= _CLOSED_LEAK:
+            return self._closed(cluster.members, _LEANING) or self._defined(header)
+        learned = self._defined(header)
+        # News defines little, so there a looser cluster must do, if it is no slice of a large one.
+        if not learned and cluster and cluster.leak <= _LOOSE_LEAK:
+            is_whole = len(cluster.members) <= _LARGEST_LOOSE
+            return self._closed(cluster.members, _LOOSE_TYPICAL) if is_whole else None
+        return learned
 
-    def _closed(self, cluster: Cluster | None, greatest_leak: float) -> LearnedType | None:
-        if cluster is None or cluster.leak > greatest_leak:
-            return None
-        members = cluster.members
+    def _closed(self, members: Array, least_typical: float) -> LearnedType | None:
         is_member = np.isin(np.arange(len(self._everyone)), members)
         learned = self._fit(f"a closed class of about {len(members)}", is_member, self._everyone)
-        return learned if learned and learned.typical >= _LEANING else None
+        return learned if learned and learned.typical >= least_typical else None
 
     def _defined(self, header: str) -> LearnedType | None:
         """What is defined by the header's noun or the seeds' own, and whatever is used alike.
