@@ -18,7 +18,7 @@ from factloom.learn.followers import Followers, best_precisions
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
 from factloom.learn.repeats import same_facts
-from factloom.learn.rivals import Rivals
+from factloom.learn.rivals import JUDGED_WEIGHT, Rivals
 from factloom.learn.sampling import sample_occurrences
 from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statements
 
@@ -61,6 +61,8 @@ class Contrast:
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None
         self._seeds = distinct(seeds)
+        self._credit = np.where(decisions > 0, JUDGED_WEIGHT, 1)
+        self._credit[self._seeds] = 1
         self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
         self.graph = graph = ContextGraph(
             candidates.found,
@@ -116,8 +118,8 @@ class Contrast:
 
     def run(self) -> Judgement:
         keys = self.candidates.keys[self.shape.key]
-        trusted = np.isin(np.arange(len(keys)), self._seeds)
-        size = len(self._seeds)
+        trusted = self._decisions > 0
+        size = int(trusted.sum())
         is_eligible = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
         if self._is_listed.any():  # only a key whose list is known has sure rivals
             is_eligible &= self._is_listed
@@ -132,7 +134,7 @@ class Contrast:
             merit += self._anchored_merit
             best = is_good.nonzero()[0]
             best = best[best_of_each(keys[best], merit[best], -best)]
-            trusted = np.isin(np.arange(len(keys)), self._seeds)
+            trusted = self._decisions > 0
             trusted[best[np.argsort(-merit[best], kind="stable")[:size]]] = True
             if size >= len(best):
                 return self._judge(trusted)
@@ -142,19 +144,19 @@ class Contrast:
         is_implied = np.bincount(self._facts, trusted)[self._facts] > 0
         is_implied |= self._is_listed & (np.bincount(keys, trusted)[keys] > 0)
         trusted = trusted | (is_implied & (self._decisions >= 0))
-        rivals = self._rivals.of(trusted)
-        support = self._tally(trusted)
+        rivals, credited = self._rivals.of(trusted), trusted * self._credit
+        support = self._tally(credited)
         against = self._tally(rivals) + 1 + _SMOOTHING * np.sqrt(trusted.sum())
         precision = support / (support + against)  # P1, with rivals pinned at 0
         precision *= self._relevance * (support >= self._least_support)
-        recall = support / trusted.sum()
+        recall = support / credited.sum()
 
         merit = precision**2 * recall * self._prior_merit
         leaders = _leaders(merit)
         # Smoothing, and rivals that are true, hold every pattern down. The leaders show how far.
         ceiling = max(precision[leaders.patterns] @ leaders.weights, 1e-3)
         lift = np.clip(_LEADING_PRECISION / ceiling, 1, _GREATEST_LIFT)
-        precision = self._followers.discounted(precision, leaders.patterns, trusted, rivals)
+        precision = self._followers.discounted(precision, leaders.patterns, credited, rivals)
         precision = np.minimum(
             precision * lift**self._lift_share, self._relevance * GREATEST_PRECISION
         )

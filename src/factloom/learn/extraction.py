@@ -10,7 +10,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates, feature_names
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.occurrences import find_occurrences
-from factloom.learn.proposals import column_values
+from factloom.learn.proposals import column_values, has_content
 from factloom.learn.relation import RankedPattern, RelationModel
 from factloom.learn.repeats import REPEAT_SHARE, find_repeats
 from factloom.learn.running import Found, run_pattern
@@ -20,6 +20,9 @@ from factloom.progress import Progress
 from factloom.results.rows import Findings
 from factloom.results.support import Support
 from factloom.syntax.parser import parse
+from factloom.syntax.tree import Pattern, Query, Variable
+
+_IMPLIED = 0.88
 
 
 @dataclass(frozen=True)
@@ -78,10 +81,13 @@ def extract(
     rows = distinct(joined([*matched, (decisions > 0).nonzero()[0]]))
     repeats = find_repeats(candidates, scores.final * np.isin(np.arange(len(candidates)), rows))
     scores.final[(repeats >= 0) & (decisions == 0)] *= REPEAT_SHARE
+    clearest = sorted(
+        range(len(found)), key=lambda n: -patterns[n].precision * _clarity(queries[n])
+    )
     supports = [
-        Support(assignments, _by_row(of_tuple, rows.searchsorted(own), len(rows)))
-        for each, own in zip(found, matched, strict=True)
-        for assignments, of_tuple in each.supports
+        Support(assignments, _by_row(of_tuple, rows.searchsorted(matched[n]), len(rows)))
+        for n in clearest
+        for assignments, of_tuple in found[n].supports
     ]
     findings = Findings(
         snapshot,
@@ -107,6 +113,14 @@ def scorer_of(model: RelationModel) -> Scorer:
     weights = [model.association.get(name, 0.0) for name in feature_names(model.variables)]
     uniqueness = np.array([column.uniqueness for column in model.columns])
     return Scorer(model.key, uniqueness, np.array(weights), model.association.get("bias", 0.0))
+
+
+def _clarity(query: Query) -> float:
+    """As evidence, a sentence is clearer if it names the values itself and says how they relate."""
+    if not isinstance(query, Pattern):
+        return 1.0
+    pronouns = sum(isinstance(e, Variable) and e.binds_pronouns for e in query.elements)
+    return _IMPLIED ** (2 * (query.about is not None) + pronouns + 4 * (not has_content(query)))
 
 
 def _statements(

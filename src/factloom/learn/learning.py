@@ -63,8 +63,9 @@ class _Learner:
         naturals = {n: typers[n].learner.natural(self._draft.headers[n]) for n in self.untyped}
         for number, natural in naturals.items():
             if natural and number:
-                first = first.favouring(number, profiles.entities, natural.membership(profiles))
-        fillers = first.tuples[first.weights >= _LEAST_FILLER_WEIGHT]
+                fit = natural.membership(profiles)
+                first = first.favouring(number, profiles.entities, fit)
+        fillers = np.concatenate([self._known, first.tuples[first.weights >= _LEAST_FILLER_WEIGHT]])
         for number, natural in naturals.items():
             typer = typers[number]
             learned = typer.choose(natural, fillers[:, number], is_key=number == 0)

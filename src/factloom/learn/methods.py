@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
@@ -61,9 +62,13 @@ def explain(
 ) -> Explanation:
     check_method(model)
     if model.method in SCHEMES:
-        extraction = extract_tuples(LocalEngine(snapshot, scope), model, scope, silent)
-        return dual_why.explain(extraction, model, names, scope)
-    return why.explain(extract(snapshot, model, scope, silent), model, names, scope)
+        tuples = extract_tuples(LocalEngine(snapshot, scope), model, scope, silent)
+        findings, explain_row = tuples.findings, partial(dual_why.explain, tuples)
+    else:
+        extraction = extract(snapshot, model, scope, silent)
+        findings, explain_row = extraction.findings, partial(why.explain, extraction)
+    asked = why.asked_row(findings, model, names)
+    return asked if isinstance(asked, Explanation) else explain_row(model, asked, scope)
 
 
 def check_method(model: RelationModel) -> None:

@@ -74,12 +74,16 @@ def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:
     return precise, list(dict.fromkeys(proposers))
 
 
+def has_content(pattern: Pattern) -> bool:
+    return any(isinstance(e, Word) and lx.is_content(e.term) for e in pattern.elements)
+
+
 def _is_tight(query: Query) -> bool:
     """Whether it has a content word, and no variable stands at a gap with no word beside it."""
     if not isinstance(query, Pattern):
         return True
     elements = (None, *query.elements, None)
-    return any(isinstance(e, Word) and lx.is_content(e.term) for e in elements) and all(
+    return has_content(query) and all(
         isinstance(before, Word) or isinstance(after, Word)
         for before, element, after in zip(elements, elements[1:], elements[2:], strict=False)
         if isinstance(element, Variable)

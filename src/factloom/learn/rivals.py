@@ -6,7 +6,7 @@ from factloom.arrays import Array, mixed, numbered
 from factloom.learn.anchors import Shape
 from factloom.learn.candidates import Candidates
 
-_COUNTER_EXAMPLE_WEIGHT = 3.0
+JUDGED_WEIGHT = 3.0  # of a row that the user accepts or rejects, against one that is only inferred
 _SURELY_ANCHORED = 0.5
 
 
@@ -44,6 +44,6 @@ class Rivals:
         has_trusted = np.bincount(self._anchored_lists, trusted[self._anchored]) > 0
         is_rival[self._anchored[has_trusted[self._anchored_lists]]] = False
         weights = np.where(
-            self._decisions < 0, _COUNTER_EXAMPLE_WEIGHT, is_rival * self._candidates.membership
+            self._decisions < 0, JUDGED_WEIGHT, is_rival * self._candidates.membership
         )
         return weights * ~trusted

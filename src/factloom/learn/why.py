@@ -1,14 +1,15 @@
 """Explains a relation's row: the steps to its score, or the step that lost it."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from factloom.arrays import Array
 from factloom.errors import LearningError
-from factloom.learn.columns import find_rows
 from factloom.learn.extraction import Extraction
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
+from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
 from factloom.results.rows import Findings, Rows
@@ -16,15 +17,32 @@ from factloom.results.rows import Findings, Rows
 PATTERNS_SHOWN = 5
 
 
-def unknown_name(
+@dataclass(frozen=True)
+class Asked:
+    """The row to explain."""
+
+    names: Sequence[str]
+    bound: list[tuple[Domain, int]]  # by column
+
+    @property
+    def values(self) -> Array:
+        return np.array([[value for _, value in self.bound]])
+
+    def __str__(self) -> str:
+        return " | ".join(self.names)
+
+
+def asked_row(
     findings: Findings, model: RelationModel, names: Sequence[str]
-) -> Explanation | None:
-    """The explanation, if one of the names is no value of its column at all."""
+) -> Asked | Explanation:
+    """The row; or the explanation, if one of its names is no value of its column at all."""
     if len(names) != len(model.columns):
         raise LearningError(f"Give one value for each column: {', '.join(model.headers)}.")
     catalogue, domains = findings.snapshot.catalogue, findings.domains.values()
+    bound = []
     for name, column, domain in zip(names, model.columns, domains, strict=True):
         value = domain.find([name])
+        bound.append((domain, int(value[0])))
         if value[0] < 0 and column.entries:
             lack = f"in the list for {column.name}."
         elif value[0] < 0 and catalogue.find([name])[0] >= 0:
@@ -34,7 +52,7 @@ def unknown_name(
         else:
             continue
         return Explanation(False, f"{' | '.join(names)} is missing: {name} is not {lack}")
-    return None
+    return Asked(names, bound)
 
 
 def scored_row(
@@ -51,20 +69,16 @@ def scored_row(
 
 
 def explain(
-    extraction: Extraction, model: RelationModel, names: Sequence[str], scope: Scope
+    extraction: Extraction, model: RelationModel, asked: Asked, scope: Scope
 ) -> Explanation:
-    if unknown := unknown_name(extraction.findings, model, names):
-        return unknown
-    domains, shown = list(extraction.findings.domains.values()), " | ".join(names)
-    values = find_rows(domains, [tuple(names)])
-    [number] = extraction.candidates.numbers_of(values)
+    [number] = extraction.candidates.numbers_of(asked.values)
     if number in extraction.rows:
-        return _explain_score(extraction, model, number, shown)
+        return _explain_score(extraction, model, number, str(asked))
 
-    sentences = nearest_sentences(list(zip(domains, values[0].tolist(), strict=True)), scope)
+    sentences = nearest_sentences(asked.bound, scope)
     step = "no pattern fits the sentences that hold its names."
     for name, value, column, own in zip(
-        names, values[0], model.columns, extraction.columns, strict=True
+        asked.names, asked.values[0], model.columns, extraction.columns, strict=True
     ):
         if not own.range.admits(np.array([value]))[0]:
             step = f"no precise pattern finds {name} as a {column.name}"
@@ -75,7 +89,7 @@ def explain(
             )
     if not sentences:
         step = "no sentence holds its names together, or one on the other's page."
-    return Explanation(False, f"{shown} is missing: {step}", evidence=sentences)
+    return Explanation(False, f"{asked} is missing: {step}", evidence=sentences)
 
 
 def _explain_score(

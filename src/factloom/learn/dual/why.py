@@ -1,37 +1,29 @@
 """Explains a row of a dual method: its precision and recall, or the step that lost it."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
-from factloom.learn.columns import find_rows
 from factloom.learn.dual.tuple_extraction import SCHEMES, DualExtraction, Quality
 from factloom.learn.dual.tuples import places_in
 from factloom.learn.relation import RelationModel
-from factloom.learn.why import PATTERNS_SHOWN, scored_row, unknown_name
+from factloom.learn.why import PATTERNS_SHOWN, Asked, scored_row
 from factloom.match.scope import Scope
 from factloom.results.explanation import Explanation, nearest_sentences
 
 
 def explain(
-    extraction: DualExtraction, model: RelationModel, names: Sequence[str], scope: Scope
+    extraction: DualExtraction, model: RelationModel, asked: Asked, scope: Scope
 ) -> Explanation:
-    if unknown := unknown_name(extraction.findings, model, names):
-        return unknown
-    domains, shown = list(extraction.findings.domains.values()), " | ".join(names)
-    values = find_rows(domains, [tuple(names)])
-    [row] = places_in(extraction.tuples, values)
+    [row] = places_in(extraction.tuples, asked.values)
     if row >= 0:
-        return _explain_score(extraction, model, row, shown)
+        return _explain_score(extraction, model, row, str(asked))
 
-    bound = list(zip(domains, values[0].tolist(), strict=True))
-    if sentences := nearest_sentences(bound, extraction.retrieved):
+    if sentences := nearest_sentences(asked.bound, extraction.retrieved):
         step = "no extraction pattern fits the retrieved sentences that hold its names."
-    elif sentences := nearest_sentences(bound, scope):
+    elif sentences := nearest_sentences(asked.bound, scope):
         step = "no search pattern retrieves its documents. Raise k_width or k_depth."
     else:
         step = "no sentence holds its names together."
-    return Explanation(False, f"{shown} is missing: {step}", evidence=sentences)
+    return Explanation(False, f"{asked} is missing: {step}", evidence=sentences)
 
 
 def _explain_score(
