@@ -30,6 +30,7 @@ _STATED_OTHERWISE = 0.2  # that a seed is stated in other words, however many ri
 _BREADTH = 2.0
 _TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
 _KEY_WORDS = 4
+_APART = 1 << 20  # tokens: in different sentences
 _LIST_BELIEF = 0.4
 _WRONG_VALUE_ODDS = 0.3  # that a right pattern finds a seed's key but not its value
 _LISTED_SHARE, _LEAST_LIST = 0.75, 1.3
@@ -45,6 +46,22 @@ def keys_covered(graph: ContextGraph, keys: Array) -> Array:
     """By pattern: how many distinct keys it finds."""
     pairs = distinct(graph.edges.patterns << 32 | keys[graph.edges.tuples])
     return np.bincount(pairs >> 32, minlength=graph.pattern_count)
+
+
+def _distances(occurrences: Occurrences, word_hashes: Array, key: int) -> Array:
+    """In tokens, from a value other than the key to the nearest of these words in its sentence."""
+    segment, in_text = occurrences.segment, occurrences.arrangement.in_text
+    terms = segment.terms(word_hashes)
+    positions = np.sort(segment.postings.gather(terms[terms > 0])[1])
+    distances = np.full(len(occurrences), _APART)
+    place = next((n for n, column in enumerate(in_text) if column != key), 0)
+    starts, ends = occurrences.starts[:, place], occurrences.ends[:, place]
+    for side in (-1, 0) if len(positions) else ():
+        near = positions.take(positions.searchsorted(starts) + side, mode="clip")
+        is_inside = segment.sentences.last_up_to(near) == occurrences.sentences
+        apart = np.maximum(starts - near, near + 1 - ends)
+        distances = np.where(is_inside, np.minimum(distances, apart), distances)
+    return distances
 
 
 class Anchors:
@@ -73,7 +90,7 @@ class Anchors:
             is_crowded = min(self._values_a_seed(key, p) for p in (best, int(fits.argmax()))) >= 3
             if self._is_convincing[best] and is_crowded and self._values_a_seed(column, best) < 1.5:
                 key, fits = column, other_fits
-        return Shape(key, self._list_patterns(key, fits), self._anchored(fits))
+        return Shape(key, self._list_patterns(key, fits), self._anchored(key, fits))
 
     def _values_a_seed(self, key: int, pattern: int) -> float:
         """How many values the pattern finds for a typical seed's key."""
@@ -130,8 +147,8 @@ class Anchors:
         )
         return anchors[is_list][: int(belief[is_list].sum() > _LIST_BELIEF)]
 
-    def _anchored(self, fits: Array) -> Array:
-        """An anchor stands for its rarest content word, in any form, anywhere in the sentence."""
+    def _anchored(self, key: int, fits: Array) -> Array:
+        """An anchor stands for its rarest content word, in any form."""
         candidates, (anchors, belief) = self._candidates, self._anchors(fits)
         trees = self._graph.patterns(
             anchors, [Variable(f"x{n}") for n in range(len(candidates.keys))]
@@ -143,7 +160,7 @@ class Anchors:
         anchored, greatest = np.zeros(len(candidates.tuple_of_occurrence)), max(beliefs.values())
         for cue, share in reversed(beliefs.most_common(_KEY_WORDS)):
             occurrences = (
-                self._graph.occurrences_of[cue] if isinstance(cue, int) else self._beside(cue)
+                self._graph.occurrences_of[cue] if isinstance(cue, int) else self._beside(cue, key)
             )
             anchored[occurrences] = min(1.25 * share / greatest, 1)
         return anchored
@@ -153,17 +170,28 @@ class Anchors:
         terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
         return sum(len(segment.positions_of(term)) for segment, term in terms if term > 0)
 
-    def _beside(self, word: str) -> Array:
-        """By occurrence: whether its sentence holds a form of the word."""
-        hashes = variant_hashes([word])
+    def _beside(self, word: str, key: int) -> Array:
+        """The occurrences whose sentence holds a form of the word, with no rival nearer to it.
 
-        def holds(occurrences: Occurrences) -> Array:
-            segment = occurrences.segment
-            terms = segment.terms(hashes)
-            positions = segment.postings.gather(terms[terms > 0])[1]
-            return np.isin(occurrences.sentences, segment.sentences.last_up_to(positions))
+        In `its capital is Pierre and its largest city is Sioux Falls`, the word goes with Pierre.
+        """
+        candidates, hashes = self._candidates, variant_hashes([word])
+        distances = candidates.each(lambda occurrences: _distances(occurrences, hashes, key))
+        beside = (distances < _APART).nonzero()[0]
+        tuples, distances = candidates.tuple_of_occurrence[beside], distances[beside]
+        keys = candidates.tuples[tuples, key]
 
-        return self._candidates.each(holds)
+        def least(groups: Array, of: Array) -> Array:
+            numbers, examples = numbered(mixed(groups[beside], keys))
+            nearest = np.full(len(examples), _APART)
+            np.minimum.at(nearest, numbers, of)
+            return nearest[numbers]
+
+        of_rivals = np.where(candidates.membership[tuples] > 0.5, distances, _APART)
+        is_nearest = least(self._lists, distances) <= least(
+            candidates.sentence_of_occurrence, of_rivals
+        )
+        return beside[is_nearest]
 
     def _states_lists(self, key: int, pattern: int) -> bool:
         """Whether a key has several values under it, which mostly stand in one list or cell."""
