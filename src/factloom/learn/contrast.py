@@ -57,7 +57,7 @@ class Contrast:
         self, candidates: Candidates, decisions: Array, seeds: Array, draft: RelationModel
     ) -> None:
         """`decisions` is by tuple: 1 for a right row, as `seeds` are, and -1 for a wrong one."""
-        self.candidates, self._decisions = candidates, decisions
+        self.candidates, self._decisions, self._draft = candidates, decisions, draft
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None
         self._seeds = distinct(seeds)
@@ -115,6 +115,11 @@ class Contrast:
             in_place, elsewhere * np.where(is_phrase, _PHRASE_RELEVANCE, _LOOSE_RELEVANCE**2)
         )
         return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
+
+    def without(self, seeds: Array) -> "Contrast":
+        decisions = self._decisions.copy()
+        decisions[seeds] = 0
+        return Contrast(self.candidates, decisions, np.setdiff1d(self._seeds, seeds), self._draft)
 
     def run(self) -> Judgement:
         keys = self.candidates.keys[self.shape.key]

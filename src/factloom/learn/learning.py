@@ -10,7 +10,7 @@ from factloom.learn.column_types import ColumnTyper, first_rows, profile_values
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
-from factloom.learn.odd_seeds import check_seeds
+from factloom.learn.odd_seeds import check_seeds, contradicted
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.learn.selection import short_list
 from factloom.match.scope import Scope
@@ -30,6 +30,9 @@ def learn_by_contrast(
         learner.learn_types()
     contrast, judgement = learner.judge()
     check_seeds(contrast, judgement, learner.seeds, notes)
+    if len(wrong := contradicted(contrast, judgement, learner.seeds)):
+        contrast = contrast.without(wrong)
+        judgement = contrast.run()
     return learner.relation(contrast, judgement)
 
 

@@ -8,8 +8,28 @@ from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION
 
 _ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
+_FEW_SEEDS = 10  # among more, a wrong one does no harm
 _ONE_VALUE = 0.85  # of uniqueness
 _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the seed's share
+
+
+def contradicted(contrast: Contrast, judgement: Judgement, rows: Array) -> Array:
+    """The few seeds, if any, for whose key the text clearly gives another value."""
+    seeds = contrast.candidates.numbers_of(rows)
+    wrong = [s for s in seeds if len(seeds) <= _FEW_SEEDS and _is_outled(contrast, judgement, s)]
+    return np.array(wrong if 3 * len(wrong) < len(seeds) else [], np.int64)
+
+
+def _is_outled(contrast: Contrast, judgement: Judgement, seed: int) -> bool:
+    """A seed holds its rivals' scores down, but not how many of the leading patterns find them."""
+    key, led = contrast.shape.key, judgement.led
+    keys, has_one_value = (
+        contrast.candidates.keys[key],
+        judgement.scorer.uniqueness[key] >= _ONE_VALUE,
+    )
+    return bool(
+        has_one_value and led[keys == keys[seed]].max() >= max(_WELL_LED, _OUTLED * led[seed])
+    )
 
 
 def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: list[str]) -> None:
@@ -24,18 +44,15 @@ def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: li
         return " | ".join(column.range.domain.names(value)[0] for column, value in columns)
 
     keys = candidates.keys[contrast.shape.key]
-    has_one_value = judgement.scorer.uniqueness[contrast.shape.key] >= _ONE_VALUE
     for seed in seeds.tolist():
         if seed not in stated:
             notes.append(
                 f"The seed {shown(seed)} is not stated: no sentence holds its names together."
             )
             continue
-        # A seed holds its rivals' scores down, but not how many of the leading patterns find them.
-        led = judgement.led * (keys == keys[seed])
-        is_outled = has_one_value and led.max() >= max(_WELL_LED, _OUTLED * led[seed])
+        is_own, is_outled = keys == keys[seed], _is_outled(contrast, judgement, seed)
         if is_outled or scores[seed] < _ODD_SHARE * np.median(scores[stated]):
-            best = int(np.argmax(led if is_outled else scores * (keys == keys[seed])))
+            best = int(np.argmax((judgement.led if is_outled else scores) * is_own))
             is_clear = is_outled or scores[best] >= DEFAULT_CUTOFF
             instead = f", and the text points to {shown(best)}" if is_clear else ""
             notes.append(
