@@ -222,3 +222,24 @@ def test_with_three_columns_a_key_may_have_several_rows(build):
     denial = "Halden denied that it acquired Wren in 2015."
     index = build([*("{} acquired {} in {}.".format(*deal) for deal in deals), denial])
     assert found(index.learn(deals[:3]).rows) == set(deals)
+
+
+@pytest.mark.parametrize("owned", ["Ostrava's old mill", "Brookes' old mill"])
+def test_an_owner_is_not_what_was_meant(build, owned):
+    index = build([*FIRMS, f"Elmet is headquartered in {owned}.", "We saw Ostrava and Brookes."])
+    rows = index.learn(FIRM_SEEDS, ["firm", "city"]).rows
+    assert {row.names[0] for row in rows} == {"Alderco", "Brinex", "Corvan", "Delmar"}
+
+
+def test_a_contradicted_seed_teaches_nothing(index):
+    country = list(WORLD.capitals)[10]
+    wrong = (country, WORLD.largest[country])
+    relation = index.learn([*WORLD.seeds, wrong], COLUMNS)
+    assert f"points to {country} | {WORLD.capitals[country]}" in " ".join(relation.notes)
+    assert found(relation.rows) & set(WORLD.largest.items()) == {wrong}
+
+
+def test_the_first_evidence_names_both_values(index):
+    for row in index.learn(WORLD.seeds, COLUMNS, types=WORLD.lists).rows:
+        clear = [e for e in row.evidence if row.names[0] in e.sentence and "capital" in e.sentence]
+        assert not clear or row.names[0] in row.evidence[0].sentence

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, best_of_each, distinct
+from factloom.arrays import Array, best_of_each, distinct, numbered
 from factloom.learn.anchors import Anchors, Shape, keys_covered
 from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
@@ -83,21 +83,31 @@ class Contrast:
         self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
         self._association = Association(self._features, self.shape.key, len(draft.columns))
         self._rivals = Rivals(candidates, decisions, self.shape)
-        self._facts, _ = same_facts(candidates, np.arange(len(candidates)))
-        by_statement = np.zeros(len(candidates.tuple_of_statement))
-        np.maximum.at(by_statement, candidates.statement_of_occurrence, self.shape.anchored)
-        by_fact = np.bincount(
-            self._facts[candidates.tuple_of_statement], by_statement, len(candidates)
-        )
-        self._anchored_merit = _ANCHORED_MERIT * np.log1p(by_fact[self._facts])
-        vouched = (decisions > 0) * 1.0
-        np.maximum.at(vouched, candidates.tuple_of_statement, by_statement)
+        self._is_in_graph = np.bincount(graph.edges.tuples, minlength=len(candidates)) > 0
+        self._facts = self._first_forms()
+        vouched, anchored_sentences = self._anchoring()
+        self._anchored_merit = _ANCHORED_MERIT * np.log1p(anchored_sentences)
         in_place = graph.mean_by_pattern(self.shape.anchored)
         self._relevance = self._relevance_to_seeds(vouched, in_place)
         self._lift_share = graph.is_telling * np.maximum(in_place, _UNANCHORED_LIFT)
         self._followers = Followers(graph, candidates, vouched, self._relevance)
         self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
         self._prior_merit *= _CONTENT_MERIT**graph.has_content * _TIGHT_MERIT**graph.is_tight
+
+    def _first_forms(self) -> Array:
+        """By tuple: one tuple for all that say the same, as Brinex and Brinex Corp do."""
+        forms, chosen = np.arange(len(self.candidates)), self._is_in_graph.nonzero()[0]
+        groups, _ = same_facts(self.candidates, chosen)
+        forms[chosen] = chosen[numbered(groups)[1]][groups]
+        return forms
+
+    def _anchoring(self) -> tuple[Array, Array]:
+        """By tuple: how surely the user or a key word vouches for it, and in how many sentences."""
+        candidates, tuples = self.candidates, self.candidates.tuple_of_statement
+        by_statement, vouched = np.zeros(len(tuples)), (self._decisions > 0) * 1.0
+        np.maximum.at(by_statement, candidates.statement_of_occurrence, self.shape.anchored)
+        np.maximum.at(vouched, tuples, by_statement)
+        return vouched, np.bincount(self._facts[tuples], by_statement, len(vouched))[self._facts]
 
     def _relevance_to_seeds(self, vouched: Array, in_place: Array) -> Array:
         """By pattern: the share of its precision that it keeps.
@@ -117,6 +127,7 @@ class Contrast:
         return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
 
     def without(self, seeds: Array) -> "Contrast":
+        """The same, as if the user had not given these seeds."""
         decisions = self._decisions.copy()
         decisions[seeds] = 0
         return Contrast(self.candidates, decisions, np.setdiff1d(self._seeds, seeds), self._draft)
@@ -125,7 +136,7 @@ class Contrast:
         keys = self.candidates.keys[self.shape.key]
         trusted = self._decisions > 0
         size = int(trusted.sum())
-        is_eligible = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
+        is_eligible = self._is_in_graph.copy()
         if self._is_listed.any():  # only a key whose list is known has sure rivals
             is_eligible &= self._is_listed
         while True:

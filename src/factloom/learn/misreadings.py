@@ -21,7 +21,10 @@ def is_possessor(segment: Segment, domain: Domain, starts: Array) -> Array:
     """Whether the value at each position only owns what is meant, as in `bought Brinex's mill`."""
     layer, is_owner = domain.view(segment).mentions.layer, np.zeros(len(starts), bool)
     places, spans = layer.starting_at(starts)
-    is_owner[places] = segment.flags_at(layer.ends[spans]) & lx.POSSESSIVE != 0
+    before, after = segment.flags_at(starts[places] - 1), segment.flags_at(layer.ends[spans])
+    # A plural takes a bare apostrophe: the one mark, but for quotes, that both opens and closes.
+    is_apostrophe = after & (lx.OPENING | lx.CLOSING | lx.QUOTE) == lx.OPENING | lx.CLOSING
+    is_owner[places] = (after & lx.POSSESSIVE != 0) | (is_apostrophe & (before & lx.OPENING == 0))
     return is_owner
 
 

@@ -45,6 +45,7 @@ class Scores(NamedTuple):
     final: Array
     best_precision: Array
     association: Array  # in log-odds
+    popularity: Array  # in odds
     uncontested: Array  # the probability before rivals count
 
 
@@ -78,9 +79,11 @@ class Scorer:
         odds *= candidates.memberships[~candidates.is_strict].prod(axis=0)
         # Among keys of no known class, many are one thing misnamed, or no key at all.
         has_sure_keys = candidates.columns[self.key].is_closed
+        popularity = np.ones(len(candidates))
         for column, values in enumerate(candidates.keys):
             if has_sure_keys and column != self.key and not candidates.columns[column].is_listed:
-                odds *= _popularity(values, best**3 * candidates.membership)
+                popularity *= _popularity(values, best**3 * candidates.membership)
+        odds *= popularity
         limits = np.where(candidates.is_strict[:, None], candidates.memberships, 1)
         odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
 
@@ -100,6 +103,7 @@ class Scorer:
             np.where(decisions > 0, 1, final),
             best,
             association,
+            popularity,
             limits.prod(axis=0) * odds / (1 + odds),
         )
 

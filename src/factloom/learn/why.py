@@ -108,6 +108,8 @@ def _explain_score(
         f"Its names occur together in {candidates.sentence_counts[number]:,} sentences. How often "
         f"and how early multiplies its odds by {np.exp(scores.association[number]):.2f}."
     )
+    if round(popularity := scores.popularity[number], 1) != 1:
+        reasons.append(f"How many other rows share its value multiplies them by {popularity:.2f}.")
     for column, membership in zip(model.columns, candidates.memberships[:, number], strict=True):
         if column.learned:
             reasons.append(
