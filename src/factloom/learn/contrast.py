@@ -9,21 +9,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, best_of_each, distinct
+from factloom.arrays import Array, best_of_each, distinct, numbered
 from factloom.learn.anchors import Anchors, Shape, keys_covered
 from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
 from factloom.learn.cues import find_cues
+from factloom.learn.followers import Followers, best_precisions
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
-from factloom.learn.rivals import Rivals
+from factloom.learn.repeats import same_facts
+from factloom.learn.rivals import JUDGED_WEIGHT, Rivals
 from factloom.learn.sampling import sample_occurrences
 from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statements
 
 _GROWTH = 2
 _LEAST_TRUSTED_SCORE = 0.25
 _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multiply as they do
-_DOUBT = 3.0  # rivals assumed of a pattern such as `$x ... $y .`, which says next to nothing
+_ANCHORED_MERIT = 0.15  # a row often stated with the seeds' key word is trusted sooner
 _ANCHORED_ENOUGH = 0.5
 _PHRASE_RELEVANCE = 0.7  # of a phrase with no key word, such as `$y said`, where any name is a key
 _LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
@@ -31,6 +33,7 @@ _FEW_ROWS = 3
 _LEADERS = 10
 _CUE_MERIT, _CONTENT_MERIT, _TIGHT_MERIT = 3.0, 1.5, 1.5
 _LEADING_PRECISION, _GREATEST_LIFT = 0.9, 1.8
+_UNANCHORED_LIFT = 0.5  # the rivals of a pattern without the key word are less often true
 
 
 @dataclass(frozen=True)
@@ -54,10 +57,12 @@ class Contrast:
         self, candidates: Candidates, decisions: Array, seeds: Array, draft: RelationModel
     ) -> None:
         """`decisions` is by tuple: 1 for a right row, as `seeds` are, and -1 for a wrong one."""
-        self.candidates, self._decisions = candidates, decisions
+        self.candidates, self._decisions, self._draft = candidates, decisions, draft
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None
         self._seeds = distinct(seeds)
+        self._credit = np.where(decisions > 0, JUDGED_WEIGHT, 1)
+        self._credit[self._seeds] = 1
         self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
         self.graph = graph = ContextGraph(
             candidates.found,
@@ -77,36 +82,61 @@ class Contrast:
         listing = self.shape.list_patterns
         self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
         self._association = Association(self._features, self.shape.key, len(draft.columns))
-        self._rivals = Rivals(candidates, decisions, self.shape.key)
-        self._relevance = self._relevance_to_seeds()
+        self._rivals = Rivals(candidates, decisions, self.shape)
+        self._is_in_graph = np.bincount(graph.edges.tuples, minlength=len(candidates)) > 0
+        self._facts = self._first_forms()
+        vouched, anchored_sentences = self._anchoring()
+        self._anchored_merit = _ANCHORED_MERIT * np.log1p(anchored_sentences)
+        in_place = graph.mean_by_pattern(self.shape.anchored)
+        self._relevance = self._relevance_to_seeds(vouched, in_place)
+        self._lift_share = graph.is_telling * np.maximum(in_place, _UNANCHORED_LIFT)
+        self._followers = Followers(graph, candidates, vouched, self._relevance)
         self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
         self._prior_merit *= _CONTENT_MERIT**graph.has_content * _TIGHT_MERIT**graph.is_tight
 
-    def _relevance_to_seeds(self) -> Array:
+    def _first_forms(self) -> Array:
+        """By tuple: one tuple for all that say the same, as Brinex and Brinex Corp do."""
+        forms, chosen = np.arange(len(self.candidates)), self._is_in_graph.nonzero()[0]
+        groups, _ = same_facts(self.candidates, chosen)
+        forms[chosen] = chosen[numbered(groups)[1]][groups]
+        return forms
+
+    def _anchoring(self) -> tuple[Array, Array]:
+        """By tuple: how surely the user or a key word vouches for it, and in how many sentences."""
+        candidates, tuples = self.candidates, self.candidates.tuple_of_statement
+        by_statement, vouched = np.zeros(len(tuples)), (self._decisions > 0) * 1.0
+        np.maximum.at(by_statement, candidates.statement_of_occurrence, self.shape.anchored)
+        np.maximum.at(vouched, tuples, by_statement)
+        return vouched, np.bincount(self._facts[tuples], by_statement, len(vouched))[self._facts]
+
+    def _relevance_to_seeds(self, vouched: Array, in_place: Array) -> Array:
         """By pattern: the share of its precision that it keeps.
 
         Rivals show that a pattern gives each key one value, not that it gives the right kind. So
         a pattern counts only as far as its rows are also stated in the seeds' own words.
         """
-        graph, candidates, anchored = self.graph, self.candidates, self.shape.anchored
-        by_tuple = (self._decisions > 0) * 1.0
-        np.maximum.at(by_tuple, candidates.tuple_of_occurrence, anchored)
-        elsewhere = np.minimum(self._tally(by_tuple) / self._extents / _ANCHORED_ENOUGH, 1)
+        graph, candidates = self.graph, self.candidates
+        elsewhere = np.minimum(self._tally(vouched) / self._extents / _ANCHORED_ENOUGH, 1)
         keys = candidates.columns[self.shape.key]
         if keys.is_closed:  # most keys of a known class should have a row, in whatever words
             return np.maximum(elsewhere, _LISTED_RELEVANCE if keys.is_listed else _CLOSED_RELEVANCE)
-        in_place = graph.mean_by_pattern(anchored)
         is_phrase = graph.is_tight & graph.is_telling
         relevance = np.maximum(
             in_place, elsewhere * np.where(is_phrase, _PHRASE_RELEVANCE, _LOOSE_RELEVANCE**2)
         )
         return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
 
+    def without(self, seeds: Array) -> "Contrast":
+        """The same, as if the user had not given these seeds."""
+        decisions = self._decisions.copy()
+        decisions[seeds] = 0
+        return Contrast(self.candidates, decisions, np.setdiff1d(self._seeds, seeds), self._draft)
+
     def run(self) -> Judgement:
         keys = self.candidates.keys[self.shape.key]
-        trusted = np.isin(np.arange(len(keys)), self._seeds)
-        size = len(self._seeds)
-        is_eligible = np.bincount(self.graph.edges.tuples, minlength=len(keys)) > 0
+        trusted = self._decisions > 0
+        size = int(trusted.sum())
+        is_eligible = self._is_in_graph.copy()
         if self._is_listed.any():  # only a key whose list is known has sure rivals
             is_eligible &= self._is_listed
         while True:
@@ -117,33 +147,34 @@ class Contrast:
             # While few rows are trusted, chance patterns score as high as the leading ones do.
             is_early = size < len(distinct(keys[is_good])) / 2
             merit = np.where(is_early, scores * (self._decisions == 0) + judgement.led, scores)
+            merit += self._anchored_merit
             best = is_good.nonzero()[0]
             best = best[best_of_each(keys[best], merit[best], -best)]
-            trusted = np.isin(np.arange(len(keys)), self._seeds)
+            trusted = self._decisions > 0
             trusted[best[np.argsort(-merit[best], kind="stable")[:size]]] = True
             if size >= len(best):
                 return self._judge(trusted)
 
     def _judge(self, trusted: Array) -> Judgement:
         keys = self.candidates.keys[self.shape.key]
-        trusted = trusted | (
-            self._is_listed & (np.bincount(keys, trusted)[keys] > 0) & (self._decisions >= 0)
-        )
-        rivals = self._rivals.of(trusted)
-        support = self._tally(trusted)
+        is_implied = np.bincount(self._facts, trusted)[self._facts] > 0
+        is_implied |= self._is_listed & (np.bincount(keys, trusted)[keys] > 0)
+        trusted = trusted | (is_implied & (self._decisions >= 0))
+        rivals, credited = self._rivals.of(trusted), trusted * self._credit
+        support = self._tally(credited)
         against = self._tally(rivals) + 1 + _SMOOTHING * np.sqrt(trusted.sum())
         precision = support / (support + against)  # P1, with rivals pinned at 0
         precision *= self._relevance * (support >= self._least_support)
-        recall = support / trusted.sum()
+        recall = support / credited.sum()
 
         merit = precision**2 * recall * self._prior_merit
         leaders = _leaders(merit)
         # Smoothing, and rivals that are true, hold every pattern down. The leaders show how far.
         ceiling = max(precision[leaders.patterns] @ leaders.weights, 1e-3)
         lift = np.clip(_LEADING_PRECISION / ceiling, 1, _GREATEST_LIFT)
-        self._discount_bare_patterns(precision, against, trusted, merit)
+        precision = self._followers.discounted(precision, leaders.patterns, credited, rivals)
         precision = np.minimum(
-            precision * lift**self.graph.is_telling, self._relevance * GREATEST_PRECISION
+            precision * lift**self._lift_share, self._relevance * GREATEST_PRECISION
         )
 
         uniqueness = self._estimate_uniqueness(leaders)
@@ -171,32 +202,10 @@ class Contrast:
         patterns, tuples, _ = self.graph.edges
         return np.bincount(patterns, weights[tuples], self.graph.pattern_count)
 
-    def _tuples_of(self, patterns: Array, is_counted: Array | None = None) -> tuple[Array, Array]:
-        """Each distinct pair of a place in `patterns` and a tuple, in the counted occurrences."""
-        owners, occurrences = self.graph.occurrences_of.gather(patterns)
-        pairs = owners << 32 | self.candidates.tuple_of_occurrence[occurrences]
-        pairs = distinct(pairs if is_counted is None else pairs[is_counted[occurrences]])
-        return pairs >> 32, pairs & 0xFFFFFFFF
-
     def _found_by(self, leaders: _Leaders) -> Array:
-        owners, tuples = self._tuples_of(leaders.patterns)
-        return np.bincount(tuples, leaders.weights[owners], len(self.candidates))
-
-    def _discount_bare_patterns(
-        self, precision: Array, against: Array, trusted: Array, merit: Array
-    ) -> None:
-        """`$x ... in $y` gets no credit for sentences that `$x is based in $y` already explains."""
-        graph, candidates = self.graph, self.candidates
-        worded = _leaders(merit * graph.has_content).patterns
-        worded = worded[graph.has_content[worded] & (merit[worded] > merit.max(initial=0) / 4)]
-        statements = candidates.statement_of_occurrence
-        is_explained = np.zeros(len(candidates.tuple_of_statement), bool)
-        is_explained[statements[graph.occurrences_of.gather(worded)[1]]] = True
-        bare = (~graph.has_content & (precision > LEAST_PRECISION)).nonzero()[0]
-        is_own = trusted[candidates.tuple_of_occurrence] & ~is_explained[statements]
-        own = np.bincount(self._tuples_of(bare, is_own)[0], minlength=len(bare))
-        doubt = _DOUBT * ~graph.is_telling[bare]
-        precision[bare] = self._relevance[bare] * own / (own + against[bare] + doubt)
+        owners, occurrences = self.graph.occurrences_of.gather(leaders.patterns)
+        pairs = distinct(owners << 32 | self.candidates.tuple_of_occurrence[occurrences])
+        return np.bincount(pairs & 0xFFFFFFFF, leaders.weights[pairs >> 32], len(self.candidates))
 
     def unaided(self, judgement: Judgement) -> Array:
         """By tuple: the score that it would have if the user had decided nothing."""
@@ -208,11 +217,7 @@ class Contrast:
     def statements(self, precision: Array) -> Statements:
         """Those that some pattern finds, each with the best precision among its patterns."""
         candidates, active = self.candidates, (precision > LEAST_PRECISION).nonzero()[0]
-        owners, occurrences = self.graph.occurrences_of.gather(active)
-        best = np.zeros(len(candidates.tuple_of_statement))
-        np.maximum.at(
-            best, candidates.statement_of_occurrence[occurrences], precision[active][owners]
-        )
+        best = best_precisions(self.graph, candidates, precision, active)
         found = best.nonzero()[0]
         return Statements(
             candidates.tuple_of_statement[found],

@@ -10,7 +10,7 @@ from factloom.learn.column_types import ColumnTyper, first_rows, profile_values
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
-from factloom.learn.odd_seeds import check_seeds
+from factloom.learn.odd_seeds import check_seeds, contradicted
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.learn.selection import short_list
 from factloom.match.scope import Scope
@@ -30,6 +30,9 @@ def learn_by_contrast(
         learner.learn_types()
     contrast, judgement = learner.judge()
     check_seeds(contrast, judgement, learner.seeds, notes)
+    if len(wrong := contradicted(contrast, judgement, learner.seeds)):
+        contrast = contrast.without(wrong)
+        judgement = contrast.run()
     return learner.relation(contrast, judgement)
 
 
@@ -50,18 +53,24 @@ class _Learner:
 
     def learn_types(self) -> None:
         self._progress("Learning types", 0, None)
-        rows, weights = first_rows(
+        first = first_rows(
             self._snapshot, self.domains, self._draft.typed_variables, self.seeds, self._scope
         )
-        fillers = rows[weights >= _LEAST_FILLER_WEIGHT]
         profiles = profile_values(
             self._snapshot,
-            np.concatenate([self._known, rows])[:, self.untyped],
-            np.append(np.full(len(self._known), np.inf), weights),
+            np.concatenate([self._known, first.tuples])[:, self.untyped],
+            np.append(np.full(len(self._known), np.inf), first.weights),
+            [self._draft.headers[number] for number in self.untyped],
         )
-        for number in self.untyped:
-            typer = ColumnTyper(self._snapshot, self.seeds[:, number], profiles)
-            natural = typer.natural(self._draft.headers[number])
+        typers = {n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles) for n in self.untyped}
+        naturals = {n: typers[n].learner.natural(self._draft.headers[n]) for n in self.untyped}
+        for number, natural in naturals.items():
+            if natural and number:
+                fit = natural.membership(profiles)
+                first = first.favouring(number, profiles.entities, fit)
+        fillers = np.concatenate([self._known, first.tuples[first.weights >= _LEAST_FILLER_WEIGHT]])
+        for number, natural in naturals.items():
+            typer = typers[number]
             learned = typer.choose(natural, fillers[:, number], is_key=number == 0)
             self._types[number] = learned
             if learned:

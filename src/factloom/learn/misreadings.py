@@ -4,6 +4,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.segment import Segment
+from factloom.match.domains import Domain
 from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
@@ -14,6 +15,17 @@ def is_misread(segment: Segment, value_starts: Array, takes_subject: bool) -> Ar
     """`value_starts` has a row for each match: where each of its values stands in the text."""
     misread = _is_negated(segment, value_starts.max(axis=1))
     return misread | _has_another_topic(segment, value_starts) if takes_subject else misread
+
+
+def is_possessor(segment: Segment, domain: Domain, starts: Array) -> Array:
+    """Whether the value at each position only owns what is meant, as in `bought Brinex's mill`."""
+    layer, is_owner = domain.view(segment).mentions.layer, np.zeros(len(starts), bool)
+    places, spans = layer.starting_at(starts)
+    before, after = segment.flags_at(starts[places] - 1), segment.flags_at(layer.ends[spans])
+    # A plural takes a bare apostrophe: the one mark, but for quotes, that both opens and closes.
+    is_apostrophe = after & (lx.OPENING | lx.CLOSING | lx.QUOTE) == lx.OPENING | lx.CLOSING
+    is_owner[places] = (after & lx.POSSESSIVE != 0) | (is_apostrophe & (before & lx.OPENING == 0))
+    return is_owner
 
 
 def _is_negated(segment: Segment, starts: Array) -> Array:
