@@ -17,6 +17,7 @@ from speed import CORPORA, QUERIES, TOP
 import factloom
 from factloom.text.lexicon import CLASSES_OF_TERM
 
+PARTS = ("workers", "growth", "use")
 SEEDS = "country,city\nCanada,Ottawa\nChina,Beijing\nFrance,Paris\n"
 SELECTIVE = [query for query in QUERIES if query != '"$x , $y"']
 _CAPITALISED = re.compile(r"(?<=[a-z,] )[A-Z][a-z]{2,}\b")  # in mid-sentence, so a name
@@ -78,6 +79,9 @@ def growth(files: Sequence[Path], scratch: Path, wanted: int) -> None:
     extra.write_text(json.dumps({"text": "Tarn is the capital of Vestia."}))
     print(f"A commit alone, adding one document: {cost_of(*FACTLOOM, 'index', scratch, extra)}")
     print(f"Time a token: {large * 1e9:.0f} ns, {large / base:.2f} times the first (target: 1.3)")
+
+
+def use(scratch: Path) -> None:
     index = factloom.open(scratch)
     for query in SELECTIVE:
         times = []
@@ -95,14 +99,16 @@ def main() -> None:
     options = corpora.parser(__doc__)
     options.add_argument("--tokens", type=int, default=10**9, help="in the large index")
     options.add_argument("--corpora", nargs="+", default=CORPORA, help="the real text")
-    options.add_argument("--only", choices=("workers", "growth"), help="the part to run")
+    options.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, help="parts to run")
     given = options.parse_args()
     files = corpora.unpack(given.shared, given.work, given.corpora)
     scratch = given.work.resolve() / "scale.idx"
-    if given.only != "growth":
+    if "workers" in given.only:
         workers(files, scratch)
-    if given.only != "workers":
+    if "growth" in given.only:
         growth(files, scratch, given.tokens)
+    if "use" in given.only:  # of the index that growth has left
+        use(scratch)
 
 
 if __name__ == "__main__":
