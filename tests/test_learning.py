@@ -5,6 +5,7 @@ import pytest
 from worlds import bands, world
 
 import factloom
+from factloom.learn import sampling
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.match.domains import any_entity
@@ -69,6 +70,16 @@ def test_batches_make_no_difference(index, tmp_path):
     whole, parts = (each.learn(WORLD.seeds, COLUMNS) for each in (index, batched))
     assert whole.patterns == parts.patterns
     assert [row.cells() for row in whole.rows] == [row.cells() for row in parts.rows]
+
+
+def test_a_very_large_index_is_learned_in_part_and_extracted_whole(tmp_path, monkeypatch):
+    weather = [f"It rained on day {day} of the long and dismal year." for day in range(200)]
+    for batch in (weather, FIRMS[3:], FIRMS[:3]):
+        index = factloom.build(tmp_path / "large.idx", [{"text": text} for text in batch])
+    monkeypatch.setattr(sampling, "MOST_LEARNED_FROM", 2)
+    relation = index.learn(FIRM_SEEDS, ["firm", "city"])
+    assert found(relation.rows) == {*FIRM_SEEDS, ("Delmar", "Porto")}
+    assert [note for note in relation.notes if "learned from the 2% of the index" in note]
 
 
 def test_contexts_are_what_the_matcher_finds(build):

@@ -1,6 +1,7 @@
 """One commit of an index, open for reading. Later commits do not disturb it."""
 
 from collections.abc import Callable, Hashable
+from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, Any, Self, TypeVar
@@ -22,13 +23,14 @@ _CACHED_ITEMS = 32
 
 class Snapshot:
     cluster: "Cluster | None" = None  # where its scans run, if not in this process
+    share = 1.0  # of the index's text that its segments hold
 
     @naming_damage
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder.absolute(), manifest
         watch(self, self.folder, manifest.files)
         committed = read_arrays(folder, manifest.catalogue)
-        self.segments = []
+        self.segments: list[Segment] = []
         for number, stored in enumerate(manifest.segments):
             arrays, prefix = read_arrays(folder, stored), f"{number}."
             arrays |= {
@@ -36,10 +38,21 @@ class Snapshot:
             }
             self.segments.append(Segment(arrays))
         self.catalogue = Catalogue(committed, self.segments)
+        self._hold(self.segments)
+
+    def _hold(self, segments: list[Segment]) -> None:
+        self.segments = segments
         # A position in the index is its position in a segment plus that segment's base.
-        self.bases = offsets_of([len(segment.words) for segment in self.segments])
+        self.bases = offsets_of([len(segment.words) for segment in segments])
         self._cache: dict[Hashable, Any] = {}
         self._cache_lock = Lock()
+
+    def part(self, segments: list[Segment]) -> Self:
+        """Only these segments, scanned in this process. Entities keep their numbers and counts."""
+        part = copy(self)
+        part._hold(segments)
+        part.cluster, part.share = None, self.share * part.bases[-1] / self.bases[-1]
+        return part
 
     @classmethod
     def open(cls, folder: Path) -> Self:

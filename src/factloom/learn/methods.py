@@ -15,6 +15,7 @@ from factloom.learn.engine import LocalEngine
 from factloom.learn.extraction import extract
 from factloom.learn.learning import learn_by_contrast
 from factloom.learn.relation import CARDINALITIES, RelationModel
+from factloom.learn.sampling import sample_segments
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
@@ -36,12 +37,13 @@ def learn(
     if draft.method in SCHEMES:
         model, findings = learn_by_duality(LocalEngine(snapshot, scope), draft, scope, progress)
         return _with_examples(model, draft, findings), replace(findings, notes=notes)
+    sample = sample_segments(snapshot, draft.known_rows, notes)
     if len(draft.columns) == 1:
         from factloom.learn.sets import learn_set
 
-        model = learn_set(snapshot, draft, scope, progress)
+        model = learn_set(sample, draft, scope, progress)
     else:
-        model = learn_by_contrast(snapshot, draft, scope, progress, notes)
+        model = learn_by_contrast(sample, draft, scope, progress, notes)
     extraction = extract(snapshot, model, scope, progress, with_seeds=True)
     return _with_examples(model, draft, extraction.findings), replace(
         extraction.findings, notes=notes

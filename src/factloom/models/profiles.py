@@ -178,7 +178,7 @@ def _sampled_mentions(snapshot: Snapshot, segment: Segment, entities: Array) -> 
     owners = find(entities, segment.entity_of_key[keys])[owners]
     sentences = segment.sentences.last_up_to(segment.mentions.starts[mentions])
     draws = (segment.sentence_hashes[sentences] >> 20 & 0xFFFFF) / 0xFFFFF
-    kept = draws * snapshot.catalogue.counts[entities][owners] <= _MENTIONS_READ
+    kept = draws * snapshot.catalogue.counts[entities][owners] <= _MENTIONS_READ / snapshot.share
     kept &= segment.is_live[segment.sentence_documents[sentences]]
     return owners[kept], mentions[kept].astype(np.int64)
 

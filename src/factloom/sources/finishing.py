@@ -24,7 +24,10 @@ def finished(read: Read) -> Iterator[Document | Skipped]:
         # Text that we took from markup ourselves holds only what its author meant to show.
         if not item.lines_are_blocks and (text := without_debris(item.text)) is not item.text:
             item.text = text
-            yield Skipped("empty brackets or stray markup within a text", _where(item))
+            yield Skipped(
+                "empty brackets or stray marks, in documents that were otherwise indexed",
+                _where(item),
+            )
         yield item
 
 
