@@ -16,20 +16,16 @@ _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the 
 def contradicted(contrast: Contrast, judgement: Judgement, rows: Array) -> Array:
     """The few seeds, if any, for whose key the text clearly gives another value."""
     seeds = contrast.candidates.numbers_of(rows)
-    wrong = [s for s in seeds if len(seeds) <= _FEW_SEEDS and _is_outled(contrast, judgement, s)]
-    return np.array(wrong if 3 * len(wrong) < len(seeds) else [], np.int64)
+    wrong = seeds[_is_outled(contrast, judgement)[seeds]]
+    return wrong if 3 * len(wrong) < len(seeds) <= _FEW_SEEDS else wrong[:0]
 
 
-def _is_outled(contrast: Contrast, judgement: Judgement, seed: int) -> bool:
-    """A seed holds its rivals' scores down, but not how many of the leading patterns find them."""
-    key, led = contrast.shape.key, judgement.led
-    keys, has_one_value = (
-        contrast.candidates.keys[key],
-        judgement.scorer.uniqueness[key] >= _ONE_VALUE,
-    )
-    return bool(
-        has_one_value and led[keys == keys[seed]].max() >= max(_WELL_LED, _OUTLED * led[seed])
-    )
+def _is_outled(contrast: Contrast, judgement: Judgement) -> Array:
+    """By tuple. A seed holds its rivals' scores down, but not how many leaders find them."""
+    keys, most = contrast.candidates.keys[contrast.shape.key], np.zeros(len(judgement.led))
+    np.maximum.at(most, keys, judgement.led)
+    has_one_value = judgement.scorer.uniqueness[contrast.shape.key] >= _ONE_VALUE
+    return has_one_value & (most[keys] >= np.maximum(_WELL_LED, _OUTLED * judgement.led))
 
 
 def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: list[str]) -> None:
@@ -43,17 +39,16 @@ def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: li
         columns = zip(candidates.columns, values, strict=True)
         return " | ".join(column.range.domain.names(value)[0] for column, value in columns)
 
-    keys = candidates.keys[contrast.shape.key]
+    keys, is_outled = candidates.keys[contrast.shape.key], _is_outled(contrast, judgement)
     for seed in seeds.tolist():
         if seed not in stated:
             notes.append(
                 f"The seed {shown(seed)} is not stated: no sentence holds its names together."
             )
-            continue
-        is_own, is_outled = keys == keys[seed], _is_outled(contrast, judgement, seed)
-        if is_outled or scores[seed] < _ODD_SHARE * np.median(scores[stated]):
-            best = int(np.argmax((judgement.led if is_outled else scores) * is_own))
-            is_clear = is_outled or scores[best] >= DEFAULT_CUTOFF
+        elif is_outled[seed] or scores[seed] < _ODD_SHARE * np.median(scores[stated]):
+            merits = judgement.led if is_outled[seed] else scores
+            best = int(np.argmax(merits * (keys == keys[seed])))
+            is_clear = is_outled[seed] or scores[best] >= DEFAULT_CUTOFF
             instead = f", and the text points to {shown(best)}" if is_clear else ""
             notes.append(
                 f"The seed {shown(seed)} is odd: "

@@ -16,7 +16,6 @@ from factloom.learn.relation import RelationModel
 from factloom.learn.selection import short_list
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.models.clusters import likeness
 from factloom.models.types import LearnedType
 from factloom.models.vectors import load_vectors
 from factloom.progress import Progress
@@ -91,7 +90,7 @@ def _nearest(snapshot: Snapshot, typer: ColumnTyper) -> Array:
     """By profiled entity: whether it is among those most like the seeds, by vectors too if any."""
     entities = typer.profiles.entities
     seeds = entities.searchsorted(typer.seeds)
-    closeness = likeness(typer.profiles, seeds)
+    closeness = typer.learner.likeness.copy()
     if vectors := load_vectors(snapshot):
         points, _ = vectors.of(entities)
         closeness = closeness * (1 + np.maximum(points @ points[seeds].mean(axis=0), 0))

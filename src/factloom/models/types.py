@@ -40,12 +40,9 @@ class LearnedType:
     @property
     def nouns(self) -> list[str]:
         """The noun that best defines its members, if any does."""
-        defining = [
-            f for f, weight in self.weights.items() if f.startswith("is a: ") and weight > 0
-        ]
-        return (
-            [max(defining, key=self.weights.__getitem__).removeprefix("is a: ")] if defining else []
-        )
+        ranked = sorted(self.weights, key=lambda feature: -self.weights[feature])
+        defining = (f for f in ranked if f.startswith("is a: ") and self.weights[f] > 0)
+        return [feature.removeprefix("is a: ") for feature in defining][:1]
 
     def scores(self, profiles: pf.Profiles) -> Array:
         hashes = pf.feature_hashes(list(self.weights))
