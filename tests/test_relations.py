@@ -132,6 +132,7 @@ def test_why_names_the_step(cli, folder, row, expected):
     ("content", "expected"),
     [
         ("columns = [", "not a relation file"),
+        pytest.param(f"cutoff = {'9' * 5000}", "not a relation file", id="long integer"),
         ("format = 99\ncolumns = ['x']", "Upgrade factloom"),
         ("columns = ['x']\npattern = []", "'pattern' in the file means nothing"),
         ("columns = ['x', 'y']\n[[patterns]]\nquery = 'city of $x'", "does not bind $y"),

@@ -92,7 +92,7 @@ def read_relation(path: Path) -> RelationModel:
         )
     try:
         return _model(_Table(tomllib.loads(path.read_text("utf-8-sig")), "the file"))
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError, RecursionError) as error:
+    except (ValueError, RecursionError) as error:  # an integer too long to read is one too
         raise LearningError(
             f"{path} is not a relation file in TOML and UTF-8: {error}. Mend it, or learn it again."
         ) from error
@@ -169,7 +169,7 @@ def _model(file: _Table) -> RelationModel:
         **{name: file.rows(name, len(headers)) for name in _ROW_LISTS},  # type: ignore[arg-type]
         patterns=tuple(map(_pattern, file.take("patterns", list, []))),
         search_patterns=tuple(map(_pattern, file.take("search_patterns", list, []))),
-        method=file.take("method", str, model.method),
+        method=file.take("method", str, "") or model.method,
         cardinality=file.take("cardinality", str, ""),
         cutoff=file.share("cutoff", model.cutoff),
         association=file.numbers("association"),

@@ -51,7 +51,8 @@ def inner_join(left: Table, right: Table) -> Table:
 
 
 def _check_size(rows: int, parts: Sequence[Table], refusal: str) -> None:
-    most = MOST_CELLS // (len(parts[0].values) + sum(len(part.origins) for part in parts))
+    variables = {name for part in parts for name in part.values}
+    most = MOST_CELLS // (len(variables) + sum(len(part.origins) for part in parts))
     if rows > most:
         raise QueryError(refusal.format(f"{rows:,} rows, and the limit for its width is {most:,}"))
 
