@@ -223,7 +223,7 @@ TRIALS = {
         query_of(lambda n: '("saw $x" AND ' * n + '"$x a"' + ")" * n), 32, 33, "than 32", True
     ),
     "query: matches": Trial(many_matches, 19, 21, "too many ways"),
-    "query: join": Trial(lambda folder, n: product_of(n, 1, folder), 3872, 4473, "The join would"),
+    "query: join": Trial(lambda folder, n: product_of(n, 1, folder), 3872, 3874, "The join would"),
     "query: rows": Trial(lambda folder, n: product_of(1000, n, folder), 19, 21, "between them"),
 }
 

@@ -69,8 +69,6 @@ def _ending(flags: Array, starts: Array, ends: Array, start: int, end: int) -> i
         return 0
     if joint & lx.FIRM_SUFFIX or (joint & lx.KIND and flags[start - 1]):
         return 1
-    if joint & lx.LATIN and end - start == 1 and last & (lx.CASE | lx.DEMONYM) == lx.TITLE:
-        return 1 if flags[start - 1] else 0
     if joint & lx.PERIOD:
         return 2 if after & lx.DOMAIN and _is_tight(starts, ends, end) else 0
     if joint & lx.POSSESSIVE:

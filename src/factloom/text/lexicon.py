@@ -74,7 +74,6 @@ DOMAIN = 1 << 59  # closes the name of a web site
 # Shapes of a word's ending.
 ENDS_IN_S = 1 << 60
 DEMONYM = 1 << 61  # capitalised, and ends as Danish, Chinese and Indian do
-LATIN = 1 << 62  # in lower case, and ends as the second word of a species' name does
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {

@@ -26,9 +26,6 @@ _BLOCK = 1 << 17  # characters; what is made from so few stays in the processor'
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
 _DEMONYM_ENDINGS = tuple(map(int.from_bytes, (b"ian", b"can", b"ean", b"ish", b"ese")))
-_LATIN_ENDINGS = tuple(
-    map(int.from_bytes, b"ata ica osa ina ana lia ora cum tum cus tus nus lus rus lis ris".split())
-)
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
@@ -251,6 +248,4 @@ def _add_shapes(
             shape |= lx.ENDS_IN_S
         if length > 5 and first == _CAPITAL and _last_three(characters, end) in _DEMONYM_ENDINGS:
             shape |= lx.DEMONYM
-        elif length > 6 and not capitals and _last_three(characters, end) in _LATIN_ENDINGS:
-            shape |= lx.LATIN
         flags[form] |= shape | (lx.DOTTED if characters[end - 1] == _PERIOD else 0)
