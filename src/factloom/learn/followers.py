@@ -12,7 +12,7 @@ from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import LEAST_PRECISION
 
 _SELF_CREDIT = 0.25  # for a trusted row that neither a leader nor the seeds' key word vouches for
-_PRIOR_ROWS = 3.0  # a pattern that adds little keeps the precision that it has overall
+_PRIOR_ROWS = 3.0  # a worded pattern that adds little keeps the precision that it has overall
 
 
 class Followers:
@@ -42,7 +42,8 @@ class Followers:
         credit = np.maximum(led_tuples[tuples] > overall[owners], self._credit[tuples])
         support = np.bincount(owners, trusted[tuples] * credit, len(followers))
         against = np.bincount(owners, rivals[tuples], len(followers))
-        added = support * self._relevance[followers] + _PRIOR_ROWS * overall
+        prior = overall * graph.has_content[followers]  # `$x in $y` must earn its precision
+        added = support * self._relevance[followers] + _PRIOR_ROWS * prior
         discounted = precision.copy()
         discounted[followers] = np.minimum(overall, added / (support + against + _PRIOR_ROWS))
         return discounted

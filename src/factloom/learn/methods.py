@@ -14,7 +14,7 @@ from factloom.learn.dual.tuple_extraction import SCHEMES, extract_tuples
 from factloom.learn.engine import LocalEngine
 from factloom.learn.extraction import extract
 from factloom.learn.learning import learn_by_contrast
-from factloom.learn.relation import CARDINALITIES, RelationModel
+from factloom.learn.relation import CARDINALITIES, GUESSED_RECALL, RelationModel
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
 from factloom.progress import Progress, silent
@@ -92,5 +92,9 @@ def _with_examples(model: RelationModel, draft: RelationModel, findings: Finding
         p if p.query in own else replace(p, example=examples.get(p.query, ""))
         for p in model.patterns
     )
-    kept = (pattern for pattern in patterns if pattern.query in own or not pattern.is_by_hand)
+    kept = (
+        p
+        for p in patterns
+        if p.query in own or p.example or not (p.is_by_hand or p.recall == GUESSED_RECALL)
+    )
     return replace(model, patterns=tuple(kept))

@@ -10,7 +10,7 @@ import numpy as np
 from factloom.arrays import NONE, Array, Ragged, offsets_of
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
-from factloom.learn.relation import LEAST_PRECISION, RankedPattern
+from factloom.learn.relation import GUESSED_RECALL, LEAST_PRECISION, RankedPattern
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
@@ -44,7 +44,9 @@ def short_list(
         learned[str(pattern)] = RankedPattern(str(pattern), *figures, lists=number in list_patterns)
     for tree in trees[: len(list_patterns) + 2 * _WITH_PLURALS]:
         singular = learned[str(tree)]
-        guess = replace(singular, precision=round(_PLURAL_SHARE * singular.precision, 3), recall=0)
+        guess = replace(
+            singular, precision=round(_PLURAL_SHARE * singular.precision, 3), recall=GUESSED_RECALL
+        )
         for plural in map(str, _plurals(tree)):
             learned.setdefault(plural, replace(guess, query=plural))
     for in_text, about in arrangements(len(variables)):
