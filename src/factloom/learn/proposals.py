@@ -41,7 +41,7 @@ def column_values(
 
     precise, proposers = _proposers(model)
     found = rows_of(proposers)
-    proposed, best = np.concatenate(found), np.concatenate(found[: 1 + _LEADING])
+    proposed, vouched = np.concatenate(found), dict[int, Array]()
     types = {n: c.learned for n, c in enumerate(model.columns) if c.learned and c.is_open}
     for n in unlisted:
         if n not in types and (model.columns[n].is_open or len(domains) == 1):
@@ -53,14 +53,18 @@ def column_values(
     pools += [likely_members(snapshot, learned.nouns) for learned in types.values()]
     profiles = read_profiles(snapshot, distinct(joined(pools)))
     for n, learned in types.items():
-        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], best[:, n])
+        # `$x said` is precise only for the right type, so it cannot vouch for any other value.
+        members = profiles.entities[learned.membership(profiles) > 0.5]
+        leading = (rows[:, n] for rows in found[: 1 + _LEADING])
+        vouched[n] = joined([own for own in leading if 2 * np.isin(own, members).sum() > len(own)])
+        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], vouched[n])
 
     narrowest = min(range(len(columns)), key=lambda n: columns[n].size)
     if columns[narrowest].size < _NARROW and (others := [n for n in types if n != narrowest]):
         further = np.concatenate(rows_of(precise, narrowest))[:, others]
         profiles = read_profiles(snapshot, np.setdiff1d(further, profiles.entities))
         for n in others:
-            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], best[:, n])
+            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], vouched[n])
     return columns
 
 
