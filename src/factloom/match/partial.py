@@ -1,16 +1,18 @@
 """Matches of the middle of a pattern, grown one step at a time in either direction."""
 
 from collections.abc import Callable
+from functools import reduce
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, packed
+from factloom.arrays import Array, mixed
 from factloom.index.segment import Segment
 from factloom.match import steps
 from factloom.match.domains import Bindable
 from factloom.match.slots import Slot
 from factloom.match.steps import FIRST_SLOT, SKIPPED
 from factloom.syntax.tree import GAP_WORDS
+from factloom.text.interning import intern
 
 
 class Partial:
@@ -62,6 +64,8 @@ class Partial:
 
     def drop_repeats(self) -> None:
         """Several gaps reach the same place in many ways, which would multiply without end."""
-        table = self.table[:, self.table[SKIPPED].argsort()]
-        lines = [line for number, line in enumerate(table) if number != SKIPPED]
-        self.table = table[:, Groups.of(packed(lines)).first_items()]
+        skipped, (left, right, _, *bound) = self.table[SKIPPED], self.table
+        digests = reduce(mixed, bound, mixed(left, right))
+        numbers, firsts = intern(digests, self._size, expected=len(digests) // 2)
+        self.table = self.table.take(firsts, axis=1)
+        np.minimum.at(self.table[SKIPPED], numbers, skipped)

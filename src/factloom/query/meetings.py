@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, distinct, find, joined, numbered, ranges
+from factloom.arrays import Array, Groups, distinct, find, joined, offsets_of, ranges
 from factloom.index.segment import Segment
 from factloom.match.slots import Range, Slot
 from factloom.query.candidates import Candidates
@@ -13,6 +13,7 @@ from factloom.query.doubts import opens_document
 from factloom.query.scoring import Evaluation
 from factloom.syntax.tree import Pattern, Word
 from factloom.text import lexicon as lx
+from factloom.text.interning import intern
 from factloom.text.names import unqualified
 from factloom.text.tokens import string_hashes
 
@@ -54,7 +55,8 @@ class Meetings:
         parts = [
             find_in(s, one, other) for s in segments for find_in in (self._in_text, self._in_titles)
         ]
-        numbers, examples = numbered(pairs := joined([pairs for pairs, _ in parts]))
+        pairs = joined([pairs for pairs, _ in parts])
+        numbers, examples = intern(pairs, len(pairs), expected=len(pairs) // 2)
         kinds = np.concatenate([counts for _, counts in parts], axis=1)
         totals = [np.bincount(numbers, kind, len(examples)) for kind in kinds]
         return Met(pairs[examples], np.stack(totals, axis=1).round(6))
@@ -67,8 +69,8 @@ class Meetings:
         }
         left = self._held(segment, one, named[one], counts[other])
         right = self._held(segment, other, named[other], counts[one])
-        first = right.sentences.searchsorted(left.sentences)
-        lefts, rights = ranges(first, right.sentences.searchsorted(left.sentences, "right") - first)
+        held = np.bincount(right.sentences, minlength=len(segment.sentences))
+        lefts, rights = ranges(offsets_of(held).take(left.sentences), held.take(left.sentences))
         sentences = left.sentences[lefts]
         is_usable = find(self._matched, segment.sentence_hashes[sentences]) < 0
         admitted = self._found.scope.admits(self._found.snapshot, segment, sentences)
@@ -87,21 +89,21 @@ class Meetings:
 
     def _in_titles(self, segment: Segment, one: str, other: str) -> tuple[Array, Array]:
         """A title may tell its subject from namesakes by a related name: Portland, Maine."""
-        admitted = self._found.scope.documents(self._found.snapshot, segment)
-        documents = np.arange(len(segment.is_live)) if admitted is None else admitted.nonzero()[0]
-        arrays, keys = segment.arrays, segment.subject_keys[documents]
-        keys, documents = keys[keys >= 0], documents[keys >= 0]
-        hashes = arrays["string.name_hashes"]
-        is_qualified = hashes[segment.keys.titles_of(keys)] != hashes[arrays["key.surfaces"][keys]]
-        documents = documents[is_qualified]
+        snapshot = self._found.snapshot
+        qualified = snapshot.cached(
+            "qualified", lambda: {s: _qualified(s) for s in snapshot.segments}
+        )
+        documents, titles = qualified[segment]
+        if (admitted := self._found.scope.documents(snapshot, segment)) is not None:
+            documents, titles = documents[admitted[documents]], titles[admitted[documents]]
         width, pairs = len(self._candidates[other].values), []
         for subject, partner in ((one, other), (other, one)):
             subjects, own = self._subjects(segment, subject, documents), self._candidates[partner]
-            titles = segment.keys.titles_of(segment.subject_keys[documents[subjects >= 0]])
-            qualifiers = [_qualifier(segment.strings[title]) for title in titles.tolist()]
-            qualified = np.flatnonzero(list(map(bool, qualifiers)))
+            strings = (segment.strings[title] for title in titles[subjects >= 0].tolist())
+            qualifiers = list(map(_qualifier, strings))
+            named = np.flatnonzero(list(map(bool, qualifiers)))
             partners = find(own.values, own.domain.find(list(filter(None, qualifiers))))
-            places = subjects[subjects >= 0][qualified][partners >= 0], partners[partners >= 0]
+            places = subjects[subjects >= 0][named][partners >= 0], partners[partners >= 0]
             firsts, seconds = places if subject == one else places[::-1]
             pairs.append(firsts * width + seconds)
         counts = np.zeros((len(KINDS_OF_MEETING), sum(map(len, pairs))))
@@ -144,6 +146,15 @@ class Meetings:
             if term > 0 and segment.term_flags[term] & (lx.WORD | lx.FUNCTION) == lx.WORD:
                 holds[segment.sentences.last_up_to(segment.positions_of(term))] = True
         return holds
+
+
+def _qualified(segment: Segment) -> tuple[Array, Array]:
+    """The documents whose titles say more than their subjects' names, and those titles."""
+    documents = (segment.subject_keys >= 0).nonzero()[0]
+    keys, hashes = segment.subject_keys[documents], segment.keys.name_hashes
+    titles = segment.keys.titles_of(keys)
+    differs = hashes[titles] != hashes[segment.keys.surfaces[keys]]
+    return documents[differs], titles[differs]
 
 
 def _qualifier(title: str) -> str:
