@@ -28,7 +28,7 @@ KINDS_OF_MEETING = (
 
 
 class Met(NamedTuple):
-    pairs: Array  # sorted: the first candidate's place times the second's count, plus its place
+    pairs: Array  # distinct: the first candidate's place times the second's count, plus its place
     counts: Array  # by pair and kind of meeting; a sentence is shared among the pairs in it
 
 
