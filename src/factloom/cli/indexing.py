@@ -64,12 +64,20 @@ def index(
 
 
 def _report(changes: "Changes", seconds: float) -> None:
+    from factloom.sources.document import CLEANED
+
     counts = {what: getattr(changes, what) for what in ("replaced", "unchanged", "removed")}
     others = (f"{count:,} {what}" for what, count in counts.items() if count)
     note(f"{listed([counted(changes.added, 'document') + ' added', *others])} in {seconds:.1f} s.")
     for reason, count in changes.skipped.most_common():
         first = changes.first_skipped.get(reason)
-        note(f"Skipped {count:,}: {reason}{f' (first: {first})' if first else ''}.")
+        is_cleaned = reason.startswith(CLEANED)
+        what = (
+            f"{counted(count, 'document')} {reason}"
+            if is_cleaned
+            else f"Skipped {count:,}: {reason}"
+        )
+        note(f"{what}{f' (first: {first})' if first else ''}.")
     note(*(f"  {error}" for error in changes.errors))
 
 

@@ -56,6 +56,11 @@ class Scorer:
     weights: Array  # of the candidates' features, in log-odds
     bias: float
 
+    @property
+    def rivalry(self) -> Array:
+        """By column, from 0 to 1: how far the rows that share its value compete."""
+        return np.clip((self.uniqueness - _NO_RIVALRY) / (_FULL_RIVALRY - _NO_RIVALRY), 0, 1) ** 2
+
     def score(
         self,
         candidates: Candidates,
@@ -88,13 +93,12 @@ class Scorer:
         odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
 
         # The values of one key compete, as far as the relation gives a key only one.
-        rivalry = (
-            np.clip((self.uniqueness - _NO_RIVALRY) / (_FULL_RIVALRY - _NO_RIVALRY), 0, 1) ** 2
-        )
         opposition = np.zeros(len(candidates))
         for column, keys in enumerate(candidates.keys):
             claims = odds * np.delete(limits, column, axis=0).prod(axis=0)
-            opposition += rivalry[column] * np.maximum(np.bincount(keys, claims)[keys] - claims, 0)
+            opposition += self.rivalry[column] * np.maximum(
+                np.bincount(keys, claims)[keys] - claims, 0
+            )
         keys, list_odds = candidates.keys[self.key], np.zeros(len(candidates))
         np.maximum.at(list_odds, keys[is_listed], odds[is_listed])
         opposition += list_odds[keys] * ~is_listed

@@ -7,7 +7,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.errors import LearningError
-from factloom.learn.extraction import Extraction
+from factloom.learn.extraction import Extraction, scorer_of
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
@@ -101,11 +101,11 @@ def _explain_score(
     telling = [pattern for pattern in patterns if pattern.precision > LEAST_PRECISION]
     reasons = [f"Pattern, precision {p.precision:.2f}: {p.query}" for p in telling[:PATTERNS_SHOWN]]
     if len(telling) > PATTERNS_SHOWN:
-        reasons.append(f"{len(telling) - PATTERNS_SHOWN} less precise patterns find it too.")
+        reasons.append(f"Less precise patterns that find it too: {len(telling) - PATTERNS_SHOWN}.")
     if not telling:
         reasons.append("No learned pattern finds it; its names only occur together.")
     reasons.append(
-        f"Its names occur together in {candidates.sentence_counts[number]:,} sentences. How often "
+        f"Sentences that hold its names: {candidates.sentence_counts[number]:,}. How often "
         f"and how early multiplies its odds by {np.exp(scores.association[number]):.2f}."
     )
     if round(popularity := scores.popularity[number], 1) != 1:
@@ -121,8 +121,9 @@ def _explain_score(
     elif original >= 0:
         [names] = findings.names(extraction.rows.searchsorted([original]))
         reasons.append(f"It says again what {' | '.join(names)} says.")
-    keys = candidates.keys[model.key]
-    rivals = ((keys[extraction.rows] == keys[number]) & (extraction.rows != number)).nonzero()[0]
+    contested = {model.key, *scorer_of(model).rivalry.nonzero()[0].tolist()}
+    shares = [candidates.keys[n][extraction.rows] == candidates.keys[n][number] for n in contested]
+    rivals = (np.any(shares, axis=0) & (extraction.rows != number)).nonzero()[0]
     if len(rivals) and original < 0 and score < 0.9 * scores.uncontested[number]:
         best = findings.best_first(rivals, 1)
         reasons.append(

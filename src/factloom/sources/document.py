@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+CLEANED = "cleaned of "  # opens the reason where only something inside a document was skipped
+
 
 class Link(NamedTuple):
     """A span of text, in code points, that is known to name an entity."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from factloom.errors import InputError
 from factloom.sources.debris import without_debris
-from factloom.sources.document import Document, Skipped
+from factloom.sources.document import CLEANED, Document, Skipped
 from factloom.sources.limits import check_document_size
 from factloom.sources.pieces import Read
 
@@ -25,7 +25,7 @@ def finished(read: Read) -> Iterator[Document | Skipped]:
         if not item.lines_are_blocks and (text := without_debris(item.text)) is not item.text:
             item.text = text
             yield Skipped(
-                "empty brackets or stray marks, in documents that were otherwise indexed",
+                f"{CLEANED}empty brackets or stray marks",
                 _where(item),
             )
         yield item

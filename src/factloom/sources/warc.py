@@ -11,7 +11,7 @@ from unicodedata import normalize
 from fastwarc.warc import ArchiveIterator, WarcRecord
 
 from factloom.errors import InputError
-from factloom.sources.document import Document, Skipped
+from factloom.sources.document import CLEANED, Document, Skipped
 from factloom.sources.extracted import main_text
 from factloom.sources.html.page import decode_page, read_html
 from factloom.sources.limits import MAX_DOCUMENT_BYTES
@@ -114,7 +114,7 @@ def _read_records(batch: list[_Record], file: str) -> Iterator[Document | Skippe
                 if kind == b"conversion":
                     page.text, had_menus = main_text(page.text)
                     if had_menus:
-                        yield Skipped("menus above or below a page's text", where)
+                        yield Skipped(f"{CLEANED}menus above or below the text", where)
                 is_blank = not (page.text.strip() or page.tables)
                 yield Skipped("empty page", where, blank=page) if is_blank else page
 
