@@ -55,7 +55,7 @@ MATCHES = [
     ("We saw the Korva-Pell line.", "the $x - Pell", {"Korva"}),
     ("We use the Roos effect and X-ray film.", "$x", {"Roos effect", "X-ray"}),
     ("They speak the Sundic language.", "$x language", {"Sundic"}),
-    ("We grow Korva sundica here.", "$x", {"Korva sundica"}),
+    ("We felt the Senate momentum here.", "$x", {"Senate"}),
     ("Then the Lumex 9 rocket met KX 40.", "$x", {"Lumex 9", "KX 40"}),
     ("They beat Korva 3-1 there.", "beat $x", {"Korva"}),
     ("We sued the Roads and Rivers Board.", "$x", {"Roads and Rivers Board"}),
