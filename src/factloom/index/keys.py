@@ -124,6 +124,10 @@ class Keys:
         """The string of each key's title, or its own spelling if it has none."""
         return lookup(self.titled, self.titles, keys, self.surfaces[keys])
 
+    def written_hashes(self, keys: Array) -> Array:
+        """The name hash of each key as it is spelled in the text."""
+        return self.name_hashes[self.surfaces[keys]]
+
     def counts(self) -> Array:
         """Each key's uses as a mention, a part, a subject or a redirect, in all the documents."""
         small = self._arrays["key.counts"]

@@ -49,7 +49,7 @@ class Segment:
         self.mentions, self.mention_keys = Layer.stored(arrays, "mention"), arrays["mention.keys"]
         self.parts, self.part_keys = Layer.stored(arrays, "part"), arrays["part.keys"]
         self.pronouns, self.pronoun_keys = Layer.stored(arrays, "pronoun"), arrays["pronoun.keys"]
-        self.keys, self.key_kinds = Keys(arrays), arrays["key.kinds"]
+        self.keys = Keys(arrays)
         self.strings = Strings(arrays, "string")
         self.labels = Strings(arrays, "label.strings")
         self.subject_keys = arrays["document.subject_keys"]
@@ -98,9 +98,6 @@ class Segment:
     def words_of_sentences(self, sentences: Array) -> Array:
         starts = self.sentences.starts[sentences]
         return self.words[ranges(starts, self.sentences.ends[sentences] - starts)[1]]
-
-    def positions_of(self, term: int) -> Array:
-        return self.postings[term]
 
     def keys_of(self, entities: Array) -> Array:
         return keys_of(self.arrays, entities)

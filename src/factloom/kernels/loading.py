@@ -76,9 +76,7 @@ def _sources(name: str) -> str:
     members = vars(sys.modules[name])
     numbers = sorted((n, value) for n, value in members.items() if isinstance(value, int))
     modules = {sys.modules[name], *(getmodule(m) for m in members.values() if _has_source(m))}
-    ours = (
-        m for m in modules if m and m.__name__.startswith("factloom.")
-    )  # others may be built in
+    ours = (m for m in modules if m and m.__name__.startswith("factloom."))
     files = {Path(module.__file__) for module in ours if module.__file__}
     texts = (path.read_bytes() for path in sorted(files | {*Path(__file__).parent.glob("*.py")}))
     return xxh3_64_hexdigest(b"".join([repr(numbers).encode(), *texts]))

@@ -168,7 +168,7 @@ class Anchors:
     def _frequency(self, word: str) -> int:
         segments = {occurrences.segment for occurrences in self._candidates.found}
         terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
-        return sum(len(segment.positions_of(term)) for segment, term in terms if term > 0)
+        return sum(len(segment.postings[term]) for segment, term in terms if term > 0)
 
     def _beside(self, word: str, key: int) -> Array:
         """The occurrences whose sentence holds a form of the word, with no rival nearer to it.

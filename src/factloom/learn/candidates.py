@@ -133,6 +133,5 @@ def _namesakes(occurrences: Occurrences) -> Array:
     """A hash of the page's title where that has a qualifier which its entity lacks; else 1."""
     segment = occurrences.segment
     keys = segment.subject_keys[segment.sentence_documents[occurrences.sentences]]
-    hashes = segment.keys.name_hashes
-    called, titled = hashes[segment.keys.surfaces[keys]], hashes[segment.keys.titles_of(keys)]
-    return np.where(called != titled, titled, 1)
+    titled = segment.keys.name_hashes[segment.keys.titles_of(keys)]
+    return np.where(segment.keys.written_hashes(keys) != titled, titled, 1)

@@ -110,10 +110,9 @@ class LocalEngine:
 
         results = []
         for query in queries:
-            parts = [weighed(phrase) for phrase in query]
-            documents = reduce(_shared, sorted((holders for holders, _ in parts), key=len))
+            documents = counts.holding(query)
             scores = np.zeros(len(documents))
-            for holders, weights in parts if len(documents) > 1 else ():
+            for holders, weights in map(weighed, query) if len(documents) > 1 else ():
                 scores += weights.take(holders.searchsorted(documents))
             results.append(counts.ids[documents[(-scores).argsort(kind="stable")[:depth]]])
         return results

@@ -50,6 +50,6 @@ def _has_another_topic(segment: Segment, value_starts: Array) -> Array:
     ):
         opened, spans = layer.starting_at(openings)
         topics[opened] = segment.entity_of_key[keys[spans]]
-    is_guessed = ~np.isin(segment.key_kinds[subjects], (kinds.TITLE, kinds.PAGE))
+    is_guessed = ~np.isin(segment.keys.kinds[subjects], (kinds.TITLE, kinds.PAGE))
     is_other = (topics >= 0) & (topics != segment.entity_of_key[subjects])
     return is_guessed & is_other & (value_starts.min(axis=1) > openings)

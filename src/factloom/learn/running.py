@@ -10,7 +10,8 @@ from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.misreadings import is_misread, is_possessor
-from factloom.match.matcher import Hits, Matcher
+from factloom.match.hits import Hits
+from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.query.answering import supports_of, variable_domains

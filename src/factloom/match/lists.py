@@ -110,7 +110,7 @@ class ListDomain(Domain):
         # On the page Portland, Maine, or Dune (novel), the subject is the list's Portland or Dune.
         titles = segment.subject_keys[segment.subject_keys >= 0]
         titles = titles[value_of_key[titles] < 0]
-        called = segment.arrays["string.name_hashes"][segment.arrays["key.surfaces"][titles]]
+        called = segment.keys.written_hashes(titles)
         value_of_key[titles] = lookup(*self._by_name, called, -1)
         stored = stored_view(segment, value_of_key)
         return replace(stored, mentions=self._overlay(segment, stored.mentions))
@@ -156,7 +156,9 @@ class ListDomain(Domain):
         fits &= is_mention | ~is_one_word | (segment.flags_at(starts) & lx.FUNCTION == 0)
         # Where a link says which listed entity is meant, the link decides.
         linked = is_mention.nonzero()[0]
-        is_link = np.isin(segment.key_kinds[stored.keys[opening[linked]]], (kinds.LINK, kinds.PAGE))
+        is_link = np.isin(
+            segment.keys.kinds[stored.keys[opening[linked]]], (kinds.LINK, kinds.PAGE)
+        )
         fits[linked[is_link & (stored.values(opening[linked]) >= 0)]] = False
 
         order = np.lexsort((phrases, ~in_own_case, -ends, starts))

@@ -14,8 +14,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.match.anchors import Anchor
 from factloom.match.budget import MOST_MATCHES, Budget
 from factloom.match.domains import Bindable, any_entity
-from factloom.match.hits import Hits as Hits
-from factloom.match.hits import Matches
+from factloom.match.hits import Hits, Matches
 from factloom.match.lists import list_domain
 from factloom.match.partial import Partial
 from factloom.match.routes import Route, Step, route_from

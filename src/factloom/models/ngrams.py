@@ -79,7 +79,7 @@ class NgramModel:
             case (Word(term),) if self._scope == Scope() and self._is_all_live():
                 hashes, segments = string_hashes([term]), self._snapshot.segments
                 terms = ((segment, int(segment.terms(hashes)[0])) for segment in segments)
-                return sum(len(segment.positions_of(term)) for segment, term in terms if term > 0)
+                return sum(len(segment.postings[term]) for segment, term in terms if term > 0)
         hits = Matcher(self._snapshot, ngram, ranges, self._scope).run(budget)
         if not (names := bound_names(ngram)):
             return len(hits)

@@ -29,14 +29,14 @@ def doubt_guesses(
     Keys are judged as queries meet them, since judging all would slow every first query.
     """
     verdicts = snapshot.cached(
-        "guesses", lambda: {s: np.zeros(len(s.key_kinds), np.uint8) for s in snapshot.segments}
+        "guesses", lambda: {s: np.zeros(len(s.keys), np.uint8) for s in snapshot.segments}
     )[segment]
     keys, doubt = np.empty(len(weights), np.int64), _doubt.sized(len(segment.words))
     while doubt(segment.concordance, mentions, verdicts, table, line, keys, weights):
         new = distinct(keys[(keys >= 0) & (verdicts[keys] == _UNKNOWN)])
-        is_plain = np.isin(segment.key_kinds[new], (kinds.NAME, kinds.OPENER))
-        is_subject = np.isin(segment.key_kinds[new], (kinds.PAGE, kinds.TITLE))
-        written = segment.arrays["string.name_hashes"][segment.arrays["key.surfaces"][new]]
+        is_plain = np.isin(segment.keys.kinds[new], (kinds.NAME, kinds.OPENER))
+        is_subject = np.isin(segment.keys.kinds[new], (kinds.PAGE, kinds.TITLE))
+        written = segment.keys.written_hashes(new)
         differs = written != snapshot.catalogue.name_hashes(segment.entity_of_key[new])
         verdicts[new] = np.select(
             [differs & is_plain, differs & is_subject], [_GUESSED, _SURE_AS_OPENER], _SURE

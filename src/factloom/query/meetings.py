@@ -144,16 +144,16 @@ class Meetings:
         holds = np.zeros(len(segment.sentences), bool)
         for term in segment.terms(self._word_hashes).tolist():
             if term > 0 and segment.term_flags[term] & (lx.WORD | lx.FUNCTION) == lx.WORD:
-                holds[segment.sentences.last_up_to(segment.positions_of(term))] = True
+                holds[segment.sentences.last_up_to(segment.postings[term])] = True
         return holds
 
 
 def _qualified(segment: Segment) -> tuple[Array, Array]:
     """The documents whose titles say more than their subjects' names, and those titles."""
     documents = (segment.subject_keys >= 0).nonzero()[0]
-    keys, hashes = segment.subject_keys[documents], segment.keys.name_hashes
+    keys = segment.subject_keys[documents]
     titles = segment.keys.titles_of(keys)
-    differs = hashes[titles] != hashes[segment.keys.surfaces[keys]]
+    differs = segment.keys.name_hashes[titles] != segment.keys.written_hashes(keys)
     return documents[differs], titles[differs]
 
 

@@ -21,7 +21,7 @@ from factloom.arrays import (
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
-from factloom.match.matcher import Hits
+from factloom.match.hits import Hits
 
 EVIDENCE_KEPT = 5  # sentences a row, by default
 
