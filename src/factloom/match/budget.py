@@ -26,9 +26,9 @@ class Budget:
         share._most_matches, share._matches = self._most_matches - self._matches, 0
         return share
 
-    def absorb(self, share: Self, pattern: Pattern) -> None:
+    def absorb(self, share: Self, pattern: Pattern, *, keeps_matches: bool = True) -> None:
         self._steps += share._steps
-        self.keep(share._matches, pattern)
+        self.keep(share._matches if keeps_matches else 0, pattern)
 
     def keep(self, matches: int, pattern: Pattern) -> None:
         """Every clause's matches stay in memory, for evidence, so they share one limit."""

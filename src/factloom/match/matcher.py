@@ -87,10 +87,11 @@ class Matcher:
         starts = {slot.name: line + 1 for slot, line in lines if slot is not self._about}
         return Matches(self._snapshot, found, values, starts)
 
-    def documents(self, segment: Segment, budget: Budget | None = None) -> Array:
+    def _documents(self, segment: Segment, budget: Budget) -> Array:
         """By document of the segment: whether the pattern matches in it."""
         holds = np.zeros(len(segment.is_live), bool)
-        table, _ = self._scan(budget or Budget(self._snapshot), segment)
+        table, spent = self._scan(budget, segment)
+        budget.absorb(spent, self._pattern, keeps_matches=False)
         holds[segment.documents_at(table[LEFT])] = True
         return holds
 
@@ -104,7 +105,7 @@ class Matcher:
             return found, budget
         bindables = anchor.bindables()
         positions = anchor.positions(bindables)
-        holds = [phrase.documents(segment, budget) for phrase in self._within]
+        holds = [phrase._documents(segment, budget) for phrase in self._within]
         chunks = range(0, len(positions), _CHUNK)
         for done, at in enumerate(chunks):
             partial = Partial(segment, positions[at : at + _CHUNK], anchor.stop - anchor.first)
