@@ -128,13 +128,17 @@ def stored_index() -> factloom.Index:
 
 
 def check_query(text: str) -> None:
-    with suppress(QueryError):
+    try:
         tree = parse(text)
-        printed = str(tree)
-        try:
-            assert parse(printed) == tree, f"It prints as another query: {printed!r}"
-        except QueryError as error:  # spaces and quotes may take it over the length limit
-            assert "longer than" in str(error), f"It prints as no query: {printed!r}"
+    except QueryError as error:
+        assert str(error).startswith(("Column ", "The query is longer")), f"No column: {error}"
+        return
+    printed = str(tree)
+    try:
+        assert parse(printed) == tree, f"It prints as another query: {printed!r}"
+    except QueryError as error:  # spaces and quotes may take it over the length limit
+        assert "longer than" in str(error), f"It prints as no query: {printed!r}"
+    with suppress(QueryError):
         [row.cells() for row in stored_index().query(text)]
 
 

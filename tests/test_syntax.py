@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from factloom import QueryError
-from factloom.syntax.parser import parse
+from factloom.syntax.parser import DEEPEST_NESTING, LONGEST_PATTERN, MOST_CLAUSES, parse
 
 
 @pytest.mark.parametrize(
@@ -66,3 +66,19 @@ def test_hostile_queries_are_answered_or_refused(build):
     }.items():
         with pytest.raises(QueryError, match=remedy):
             index.query(query)
+
+
+@pytest.mark.parametrize(
+    ("query_of", "limit"),
+    [
+        (lambda n: '("a $x" AND ' * n + '"b $x"' + ")" * n, DEEPEST_NESTING),
+        (lambda n: " OR ".join(['"a $x"', *(f'"w{i} $x"' for i in range(1, n))]), MOST_CLAUSES),
+        (lambda n: "$x" + " a" * (n - 1), LONGEST_PATTERN),
+    ],
+)
+def test_limits_from_both_sides(build, query_of, limit):
+    index = build([{"text": "See b Pell or a Pell" + " a" * LONGEST_PATTERN}])
+    assert [row["x"] for row in index.query(query_of(limit))] == ["Pell"]
+    for size in (limit + 1, 100 * limit):
+        with pytest.raises(QueryError, match="than"):
+            index.query(query_of(size))
