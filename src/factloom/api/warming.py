@@ -16,7 +16,7 @@ _QUERIES = ('"$x , $y"', '"near $x , * ... of $y"')
 
 def warm_up(snapshot: Snapshot, build: Callable[..., Querying], progress: Progress) -> None:
     """Does nothing for an index so small that its queries are interpreted, or a second time."""
-    if snapshot.bases[-1] < WORTH_COMPILING or are_stored("factloom.match", "factloom.query"):
+    if snapshot.positions < WORTH_COMPILING or are_stored("factloom.match", "factloom.query"):
         return
     progress("Compiling for queries, once for this installation", 0, None)
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:

@@ -12,6 +12,7 @@ from factloom.kernels import Record, kernel, kernel_helper, read
 class Concordance(Record):
     words: Array  # by position: the term, and in the lowest two bits the letter case
     flags: Array  # by term
+    cuts: Array  # by term: the sides on which some part of a mention is cut from it
     sorted_hashes: Array
     term_by_hash: Array
     offsets: Array  # by term: where its postings start

@@ -22,39 +22,59 @@ from factloom.progress import stopping_point
 Result = TypeVar("Result")
 
 _WORTH_THREADS = 100_000_000  # positions
+_SEGMENTS_A_THREAD = 6
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
 
 
 def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     """Each segment's result, in order. `scan` must be picklable."""
+    return _map(snapshot, partial(_scan_one, snapshot, scan), 1)
+
+
+def map_groups(snapshot: Snapshot, scan: Callable[[range], Result]) -> Iterator[Result]:
+    """The same for a scan that takes several segments at once, by their numbers."""
+    size = _SEGMENTS_A_THREAD if _is_large(snapshot) else max(len(snapshot.segments), 1)
+    return _map(snapshot, scan, 1 if snapshot.cluster else size)
+
+
+def _scan_one(snapshot: Snapshot, scan: Callable[[Segment], Result], group: range) -> Result:
+    return scan(snapshot.segments[group.start])
+
+
+def _is_large(snapshot: Snapshot) -> bool:
+    return snapshot.positions >= _WORTH_THREADS
+
+
+def _map(snapshot: Snapshot, scan: Callable[[range], Result], size: int) -> Iterator[Result]:
+    numbers = range(len(snapshot.segments))
     stopping_point()
-    for result in _results(snapshot, scan):
+    for result in _results(snapshot, scan, [numbers[at : at + size] for at in numbers[::size]]):
         stopping_point()
         yield result
 
 
-def _results(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
+def _results(
+    snapshot: Snapshot, scan: Callable[[range], Result], groups: list[range]
+) -> Iterator[Result]:
     if snapshot.cluster is None:
-        is_large = snapshot.bases[-1] >= _WORTH_THREADS
-        return _on_threads(scan, snapshot.segments) if is_large else map(scan, snapshot.segments)
+        return _on_threads(scan, groups) if _is_large(snapshot) else map(scan, groups)
     work = partial(_scan_on_worker, snapshot.folder, snapshot.manifest, _packed(snapshot, scan))
-    results = snapshot.cluster.map(work, range(len(snapshot.segments)))
-    return (_unpacked(snapshot, result) for _, result in results)
+    return (_unpacked(snapshot, result) for _, result in snapshot.cluster.map(work, groups))
 
 
-def _on_threads(scan: Callable[[Segment], Result], segments: list[Segment]) -> Iterator[Result]:
+def _on_threads(scan: Callable[[range], Result], groups: list[range]) -> Iterator[Result]:
     """Kernels and NumPy's larger loops run while other threads do."""
     from concurrent.futures import ThreadPoolExecutor
 
     context = copy_context()  # it tells each thread when to stop
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        yield from threads.map(lambda segment: context.copy().run(scan, segment), segments)
+        yield from threads.map(lambda group: context.copy().run(scan, group), groups)
 
 
 @naming_damage
-def _scan_on_worker(folder: Path, manifest: Manifest, scan: bytes, number: int) -> bytes:
+def _scan_on_worker(folder: Path, manifest: Manifest, scan: bytes, group: range) -> bytes:
     snapshot = _opened(folder, manifest)
-    return _packed(snapshot, _unpacked(snapshot, scan)(snapshot.segments[number]))
+    return _packed(snapshot, _unpacked(snapshot, scan)(group))
 
 
 @lru_cache(maxsize=2)

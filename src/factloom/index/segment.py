@@ -35,12 +35,16 @@ class Segment:
         self.arrays = arrays
         self.words = arrays["words"]
         self.term_hashes, self.term_flags = arrays["term.hashes"], arrays["term.flags"]
-        self.term_cuts = arrays["term.cuts"]
         self.term_strings = Strings(arrays, "term.strings")
         self.postings = stored_ragged(arrays, "postings")
-        by_hash = arrays["term.sorted_hashes"], arrays["term.by_hash"]
         self.concordance = Concordance(
-            self.words, self.term_flags, *by_hash, self.postings.offsets, self.postings.values
+            self.words,
+            self.term_flags,
+            arrays["term.cuts"],
+            arrays["term.sorted_hashes"],
+            arrays["term.by_hash"],
+            self.postings.offsets,
+            self.postings.values,
         )
         self.sentences = Layer.stored(arrays, "sentence")
         self.sentence_hashes = arrays["sentence.hashes"]

@@ -44,6 +44,7 @@ class Snapshot:
         self.segments = segments
         # A position in the index is its position in a segment plus that segment's base.
         self.bases = offsets_of([len(segment.words) for segment in segments])
+        self.positions = int(self.bases[-1])
         self._cache: dict[Hashable, Any] = {}
         self._cache_lock = Lock()
 
@@ -51,7 +52,7 @@ class Snapshot:
         """Only these segments, scanned in this process. Entities keep their numbers and counts."""
         part = copy(self)
         part._hold(segments)
-        part.cluster, part.share = None, self.share * part.bases[-1] / self.bases[-1]
+        part.cluster, part.share = None, self.share * part.positions / self.positions
         return part
 
     @classmethod

@@ -4,8 +4,9 @@ Compiling takes seconds, if only once for each installation, and small input sho
 A kernel must therefore mean the same in both modes: it widens with `int()` before arithmetic,
 and masks what may overflow.
 
-A kernel takes arrays, integers and `Record`s, and returns an integer or nothing. It allocates
-nothing, and fills arrays that it is given. Compiled code checks no index but those given to `read`.
+A kernel takes arrays, integers, a `Record` or `Records`, and returns an integer or nothing. It
+allocates nothing, and fills arrays that it is given. Compiled code checks only the indexes that are
+given to `read`.
 """
 
 from array import array
@@ -86,7 +87,24 @@ class Record:
         return {name: value for name, value in vars(self).items() if name != "description"}
 
 
+class Records(Record, Generic[R]):
+    """Records of one shape, so that one call serves many segments. Kernels use `member`."""
+
+    def __init__(self, members: Sequence[R]) -> None:
+        self.members = members
+        described = [_described([each], []) for each in members]
+        if len({shapes for shapes, _ in described}) > 1:
+            raise IndexError("The segments' arrays are not of one type.")
+        self._words = array("q", [word for _, words in described for word in words])
+        key = repr(("Records", [shapes for shapes, _ in described[:1]]))
+        record_shapes[key] = "Records", ("address", "width"), (None, None)
+        member_shapes[key] = described[0][0][0] if members else ""
+        width = len(self._words) // max(len(members), 1)
+        self.description = key, [self._words.buffer_info()[0], width]
+
+
 record_shapes: dict[str, tuple[str, tuple[str, ...], tuple[Any, ...]]] = {}
+member_shapes: dict[str, str] = {}
 
 
 def _described(values: Iterable[Any], words: list[int]) -> tuple[tuple[Any, ...], list[int]]:
@@ -127,6 +145,19 @@ def read(values: Array, index: Any) -> int:
     if index < 0:
         raise IndexError(index)
     return int(values[index])
+
+
+def prefetch(values: Array, index: Any) -> None:
+    """Asks the processor for a value that will soon be read. Any index is safe."""
+
+
+def unsigned(index: Any) -> int:
+    """Spares a hot loop the test for an index that counts from the end. Do no arithmetic on it."""
+    return int(index)
+
+
+def member(records: Records[R], number: Any) -> R:
+    return records.members[number]
 
 
 def bit_count(bits: Any) -> int:

@@ -2,6 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import count
 from typing import Any, cast
 
@@ -9,9 +10,19 @@ import numpy as np
 from llvmlite import binding as llvm
 from llvmlite import ir
 from numba import extending, from_dtype, njit, types
+from numba.core import cgutils
 from numba.extending import overload, register_jitable
 
-from factloom.kernels import bit_count, read, record_shapes, unregistered_helpers
+from factloom.kernels import (
+    bit_count,
+    member,
+    member_shapes,
+    prefetch,
+    read,
+    record_shapes,
+    unregistered_helpers,
+    unsigned,
+)
 
 # Its own stubs count the typing context as an argument.
 intrinsic = cast(Callable[[Callable[..., Any]], Callable[..., Any]], extending.intrinsic)
@@ -56,12 +67,15 @@ def compiled_module(loop: Callable[..., Any], shapes: tuple[Any, ...], name: str
     return module
 
 
+@cache
 def _type_of(shape: Any) -> Any:
     if shape is None:
         return types.int64
     if isinstance(shape, str):
         name, fields, shapes = record_shapes[shape]
-        return types.NamedTuple([_type_of(each) for each in shapes], namedtuple(name, fields))
+        record = cast(Any, namedtuple)(name, fields)
+        record.member_shape = member_shapes.get(shape)
+        return types.NamedTuple([_type_of(each) for each in shapes], record)
     dtype, dimensions, is_dense = shape
     return types.Array(from_dtype(dtype), dimensions, "C" if is_dense and dimensions == 1 else "A")
 
@@ -105,6 +119,30 @@ def _population(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda _, builder, __, given: builder.ctpop(given[0])
 
 
+@intrinsic
+def _prefetch(_: Any, values: Any, index: Any) -> Any:
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> None:
+        data = context.make_array(values)(context, builder, given[0]).data
+        address = builder.bitcast(builder.gep(data, [given[1]]), cgutils.voidptr_t)
+        options = [cgutils.int32_t(option) for option in (0, 3, 1)]  # to read, to keep, as data
+        shape = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *options)])
+        function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
+        builder.call(function, [address, *options])
+
+    return types.none(values, types.int64), generate
+
+
+@intrinsic
+def _member_at(_: Any, records: Any, address: Any) -> Any:
+    shape = records.instance_class.member_shape
+
+    def generate(context: Any, builder: Any, _: Any, given: Any) -> Any:
+        words = (_word(builder, given[1], place) for place in count())
+        return _values(context, builder, _type_of(shape), record_shapes[shape][2], words)
+
+    return _type_of(shape)(records, types.int64), generate
+
+
 # Numba compares these signatures with those that they return, annotations too.
 @overload(read, jit_options=_INLINED)
 def _compiled_read(values, index):  # type: ignore[no-untyped-def]
@@ -114,6 +152,21 @@ def _compiled_read(values, index):  # type: ignore[no-untyped-def]
         return np.int64(values[np.uint64(index)])
 
     return checked
+
+
+@overload(prefetch, jit_options=_INLINED)
+def _compiled_prefetch(values, index):  # type: ignore[no-untyped-def]
+    return lambda values, index: _prefetch(values, index)
+
+
+@overload(member, jit_options=_INLINED)
+def _compiled_member(records, number):  # type: ignore[no-untyped-def]
+    return lambda records, number: _member_at(records, records.address + 8 * records.width * number)
+
+
+@overload(unsigned, jit_options=_INLINED)
+def _compiled_unsigned(index):  # type: ignore[no-untyped-def]
+    return lambda index: np.uint64(index)
 
 
 @overload(bit_count, jit_options=_INLINED)

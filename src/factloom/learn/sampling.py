@@ -18,7 +18,7 @@ _LEAST_MEMBERSHIP = 0.14
 
 def sample_segments(snapshot: Snapshot, rows: Sequence[Names], notes: list[str]) -> Snapshot:
     """Of a very large index, the segments where most of the rows' names stand together."""
-    if snapshot.bases[-1] <= MOST_LEARNED_FROM:
+    if snapshot.positions <= MOST_LEARNED_FROM:
         return snapshot
     entities = [snapshot.catalogue.find(row) for row in rows]
 

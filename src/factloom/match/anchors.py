@@ -1,74 +1,113 @@
-"""Where the matching of a pattern starts in one segment: at whatever has the fewest places."""
+"""Where the matching of a pattern starts: at whatever has the fewest places."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
-from factloom.arrays import NONE, Array
-from factloom.index.segment import Segment
-from factloom.kernels import filled
-from factloom.match import steps
-from factloom.match.domains import Bindable
+from factloom.arrays import NONE, Array, joined
+from factloom.index.snapshot import Snapshot
+from factloom.kernels import bit_count, filled, kernel, read
+from factloom.match.domains import any_entity
+from factloom.match.rarest import NO_WORD, find_rarest
 from factloom.match.slots import Slot
-from factloom.mentions import kinds
+from factloom.match.steps import cuts_beside
 
+_CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the CPU's cache
 _DENSE = 128  # a word is common if it fills one position in so many
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
+_LOW_31 = (1 << 31) - 1
 
 
 class Anchor:
     """The elements `first` to `stop` of a pattern. For a slot they are none, at one of its edges.
 
-    `hashes` and `terms` are by element, and `slots` by their places among those.
+    `hashes` is by element, `terms` by segment and element, and `slots` by element too.
     """
 
-    def __init__(
-        self, segment: Segment, hashes: Array, slots: Mapping[int, Slot], positions: int
-    ) -> None:
-        """`positions` is the size of the whole index."""
-        self._segment, self._slots, size = segment, slots, len(segment.words)
-        self.terms, rarest = np.empty(len(hashes), np.int64), np.zeros(4, np.int64)
-        places = steps.find_rarest.sized(size)(segment.concordance, hashes, self.terms, rarest)
-        self.first, self.stop, self._low, self._high = rarest.tolist()
-        self.cost: float = places
+    def __init__(self, snapshot: Snapshot, hashes: Array, slots: Mapping[int, Slot]) -> None:
+        self._snapshot, self._slots, rows = snapshot, slots, len(snapshot.segments) + 1
+        self.terms, found = np.empty((rows, len(hashes)), np.int64), np.zeros((rows, 4), np.int64)
+        find, views = find_rarest.sized(snapshot.positions), any_entity(snapshot).all_views
+        places = find(views, hashes, self.terms, found) if snapshot.segments else 0
+        *self._ranges, (self.first, self.stop, _, _) = found.tolist()
+        self.cost: float = places if places >= 0 else np.inf
         self._slot_place: int | None = None
-        has_words = self.stop > 0
-        for place, slot in slots.items() if places else ():
-            if has_words and slot.range.allowed is None:
-                continue
-            cost = _SLOT_COST * size * min(slot.range.frequency / positions, 1) + 1
-            if cost < self.cost or (not has_words and self._slot_place is None):
-                # A word beside the slot rules out most of its spans before they are bound.
-                self.first = self.stop = place + bool(self.terms[place + 1 : place + 2].any())
-                self.cost, self._slot_place = cost, place
+        for place, slot in slots.items():
+            if places < 0 or slot.range.allowed is not None:
+                cost = _SLOT_COST * min(slot.range.frequency, snapshot.positions) + 1
+                if cost < self.cost:
+                    # A word beside the slot rules out most of its spans before they are bound.
+                    has_word = place + 1 < len(hashes) and hashes[place + 1] != NO_WORD
+                    self.first = self.stop = place + int(has_word)
+                    self.cost, self._slot_place = cost, place
 
-    def bindables(self) -> dict[Slot, list[Bindable]]:
-        cuts = [0, *self._segment.term_cuts.take(self.terms).tolist(), 0]
-        return {
-            slot: slot.bindables(
-                self._segment, cuts[place] & kinds.CUT_LEFT | cuts[place + 2] & kinds.CUT_RIGHT
-            )
-            for place, slot in self._slots.items()
-        }
+    def chunks(self, group: range) -> Iterator[tuple[Array, Array, int]]:
+        """Some positions in these segments, their runs as in `steps`, and a guess at how many
+        such chunks are left."""
+        pieces, runs, size = [], [], 0
+        for number in group:
+            positions = self._positions(number)
+            for at in range(0, len(positions), _CHUNK):
+                pieces.append(positions[at : at + _CHUNK])
+                runs.append((number - group.start, size := size + len(pieces[-1])))
+                if size >= _CHUNK:
+                    left = len(positions) * (group.stop - number) - at
+                    yield joined(pieces), np.array(runs), left // size + 1
+                    pieces, runs, size = [], [], 0
+        if pieces:
+            yield joined(pieces), np.array(runs), 0
 
-    def positions(self, bindables: Mapping[Slot, list[Bindable]]) -> Array:
-        segment, size = self._segment, len(self._segment.words)
+    def _positions(self, number: int) -> Array:
+        segment = self._snapshot.segments[number]
         if self._slot_place is not None:
-            return self._slots[self._slot_place].edges(segment, self.first > self._slot_place)
-        positions = segment.postings.values[self._low : self._high]
+            slot, at_end = self._slots[self._slot_place], self.first > self._slot_place
+            return slot.edges(segment, at_end) if self.terms[number, 0] >= 0 else NONE
+        low, high, _, _ = self._ranges[number]
+        positions, size = segment.postings.values[low:high], len(segment.words)
         if self.stop - self.first > 1 or len(positions) * _DENSE <= size:
             return positions
         # A common word: only its places beside spans, in order, so that memory is read in sequence.
-        left, right = (
-            bindables[self._slots[place]] if place in self._slots else []
-            for place in (self.first - 1, self.stop)
-        )
-        before = _two([bindable.layer.end_marks for bindable in left])
-        after = _two([bindable.layer.start_marks for bindable in right])
-        given = positions, *before, *after, np.zeros(len(segment.mentions.start_marks), np.uint32)
-        return filled(steps.sift.sized(size), given, len(positions), np.int32)[0]
+        marks = *self._marks(number, self.first - 1), *self._marks(number, self.stop)
+        given = positions, *marks, np.zeros(len(segment.mentions.start_marks), np.uint32)
+        return filled(_sift.sized(self._snapshot.positions), given, len(positions), np.int32)[0]
+
+    def _marks(self, number: int, place: int) -> tuple[Array, Array]:
+        """`_sift` takes two tables a side. With more, or with no slot, that side goes unsifted."""
+        if place not in self._slots:
+            return NONE, NONE
+        segment = self._snapshot.segments[number]
+        cuts = cuts_beside(segment.concordance.cuts, self.terms[number], place)
+        layers = [bindable.layer for bindable in self._slots[place].bindables(segment, cuts)]
+        marks = [layer.end_marks if place < self.first else layer.start_marks for layer in layers]
+        return (marks[0], marks[-1]) if 0 < len(marks) <= 2 else (NONE, NONE)
 
 
-def _two(marks: list[Array]) -> tuple[Array, Array]:
-    """`sift` takes two tables a side. With more, that side goes unsifted."""
-    return (marks[0], marks[-1]) if 0 < len(marks) <= 2 else (NONE, NONE)
+@kernel
+def _sift(
+    positions: Array,
+    before: Array,
+    or_before: Array,
+    after: Array,
+    or_after: Array,
+    bits: Array,
+    kept: Array,
+) -> int:
+    """Puts in order the positions of a word that have a mark on each side, in either table.
+
+    Empty tables ask nothing of their side. `bits` is zeros, as long as a table of marks.
+    """
+    for position in positions:
+        block = int(position) >> 5
+        bits[block] = read(bits, block) | 1 << (int(position) & 31)
+    count = 0
+    for block in range(len(bits) - 1):
+        left = int(bits[block])
+        if len(before):
+            left &= read(before, block) | read(or_before, block)
+        if len(after):
+            following = (read(after, block + 1) | read(or_after, block + 1)) & 1
+            left &= (read(after, block) | read(or_after, block)) >> 1 & _LOW_31 | following << 31
+        for _ in range(bit_count(left)):
+            kept[count] = block << 5 | bit_count(left - 1 & ~left)
+            count, left = count + 1, left & left - 1
+    return count

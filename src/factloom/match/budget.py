@@ -16,7 +16,7 @@ class Budget:
     """Counts a query's work, so that a hopeless one is refused within seconds."""
 
     def __init__(self, snapshot: Snapshot) -> None:
-        self._most_steps = max(_LEAST_STEPS, _STEPS_A_TOKEN * int(snapshot.bases[-1]))
+        self._most_steps = max(_LEAST_STEPS, _STEPS_A_TOKEN * snapshot.positions)
         self._most_matches, self._steps, self._matches = MOST_MATCHES, 0, 0
 
     def share(self) -> Self:

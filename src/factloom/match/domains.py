@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from factloom.arrays import Array, Ragged, joined
+from factloom.index.concordance import Concordance
 from factloom.index.layer import Layer
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.index.strings import stored_ragged
-from factloom.kernels import NOT_FOR_KERNELS, Record
+from factloom.kernels import NOT_FOR_KERNELS, Record, Records
 from factloom.mentions import kinds
 from factloom.mentions.keys import is_value
 from factloom.text.names import label_hashes
@@ -38,32 +39,50 @@ class Bindable(Record):
 
 
 @dataclass(frozen=True)
-class SegmentView:
-    """A domain within one segment."""
+class SegmentView(Record):
+    """A segment as a domain sees it."""
 
+    text: Concordance
+    sentence_marks: Array
+    sentence_hashes: Array
     mentions: Bindable
     parts: Bindable
     pronouns: Bindable
-    subjects: Callable[[Array], Array]  # the value of each given document's subject
+    subject_keys: Array = field(metadata=NOT_FOR_KERNELS)
+
+    def subjects(self, documents: Array) -> Array:
+        """The value of each document's subject."""
+        return self.parts.value_of_key[self.subject_keys[documents]]
+
+
+Views = Records[SegmentView]
 
 
 class Domain(ABC):
     binds_in_dates = False
+    binds_stored_mentions = False  # and not spellings of its own, laid over them
     # How a worker gets its own copy, so that no table of all entities travels.
     recipe: tuple[Callable[..., Any], tuple[Any, ...]] | None = None
 
     def __init__(self, snapshot: Snapshot, size: int) -> None:
         self.snapshot, self.size = snapshot, size
-        self.view = cache(self._view)
+        self.view, self.views = cache(self._view), cache(self._views)
 
     def __reduce_ex__(self, protocol: Any) -> Any:
         return self.recipe or super().__reduce_ex__(protocol)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "view"}
+        return {name: value for name, value in vars(self).items() if name not in ("view", "views")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, view=cache(self._view))
+        vars(self).update(state, view=cache(self._view), views=cache(self._views))
+
+    def _views(self, numbers: range) -> Views:
+        return Records([self.view(self.snapshot.segments[number]) for number in numbers])
+
+    @property
+    def all_views(self) -> Views:
+        return self.views(range(len(self.snapshot.segments)))
 
     @abstractmethod
     def _view(self, segment: Segment) -> SegmentView: ...
@@ -99,15 +118,20 @@ def stored_view(segment: Segment, value_of_key: Array) -> SegmentView:
         return Bindable(layer, arrays[f"{name}.keys"], value_of_key, cuts, after, before, by_key)
 
     return SegmentView(
+        segment.concordance,
+        segment.sentences.start_marks,
+        segment.sentence_hashes,
         bindable(segment.mentions, "mention"),
         bindable(segment.parts, "part"),
         bindable(segment.pronouns, "pronoun"),
-        lambda documents: value_of_key[segment.subject_keys[documents]],
+        segment.subject_keys,
     )
 
 
 class EntityDomain(Domain):
     """The catalogue's entities: all of them, or those that `value_of_entity` lets through."""
+
+    binds_stored_mentions = True
 
     def __init__(
         self, snapshot: Snapshot, value_of_entity: Array | None = None, *, in_dates: bool = False

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from factloom.arrays import Array, joined
+from factloom.arrays import Array
 from factloom.index.layer import last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import kernel, read
-from factloom.match.steps import LEFT
+from factloom.kernels import kernel, member, read
+from factloom.match.collecting import each_run
+from factloom.match.domains import Views, any_entity
+from factloom.match.steps import LEFT, SEGMENT, STOP, run_at
 
 
 @dataclass(frozen=True)
@@ -31,73 +33,67 @@ class Matches:
     """The same before any sentence is read, since a query with a limit needs few sentences."""
 
     snapshot: Snapshot
-    tables: list[tuple[int, Array]]  # as in `steps`, by the number of each segment that has any
+    table: Array  # as in `steps`, as are the runs
+    runs: Array
     value_lines: Mapping[str, int]  # by variable
     start_lines: Mapping[str, int]
 
     def __len__(self) -> int:
-        return sum(table.shape[1] for _, table in self.tables)
-
-    def line(self, number: int) -> Array:
-        return joined([table[number] for _, table in self.tables])
+        return self.table.shape[1]
 
     def values(self, name: str) -> Array:
-        return self.line(self.value_lines[name])
+        return self.table[self.value_lines[name]]
 
-    def by_segment(self) -> Iterator[tuple[Segment, Array, slice]]:
-        """Each segment's table, and its place among all the matches."""
-        first = 0
-        for number, table in self.tables:
-            yield (
-                self.snapshot.segments[number],
-                table,
-                slice(first, first := first + table.shape[1]),
-            )
+    def by_run(self) -> Iterator[tuple[Segment, slice]]:
+        return ((self.snapshot.segments[number], own) for number, own in each_run(self.runs))
 
     def where(self, groups: Array, is_kept: Array, count: int) -> tuple["Matches", Array]:
         """The `count` matches whose groups are kept, and those groups."""
-        tables, first = [], 0
-        kept = np.empty((len(self.tables[0][1]) + 1 if self.tables else 1, count + 1), np.int32)
-        for (number, _), (segment, table, own) in zip(self.tables, self.by_segment(), strict=True):
-            keep = _keep_groups.sized(len(segment.words))
-            if (stop := keep(table, groups[own], is_kept, kept, first)) > first:
-                tables.append((number, kept[:-1, first:stop]))
-            first = stop
-        return Matches(self.snapshot, tables, self.value_lines, self.start_lines), kept[-1, :count]
+        kept, runs = np.empty((len(self.table) + 1, count + 1), np.int32), self.runs.copy()
+        _keep_groups.sized(self.snapshot.positions)(self.table, runs, groups, is_kept, kept)
+        table = kept[:-1, :count]
+        return Matches(self.snapshot, table, runs, self.value_lines, self.start_lines), kept[
+            -1, :count
+        ]
 
     def sentence_hashes(self) -> Array:
         hashes = np.empty(len(self), np.int64)
-        for segment, table, own in self.by_segment():
-            marks, find = segment.sentences.start_marks, _find_hashes.sized(len(segment.words))
-            find(marks, segment.sentence_hashes, table, hashes[own])
+        if len(hashes):
+            views = any_entity(self.snapshot).all_views
+            _find_hashes.sized(self.snapshot.positions)(views, self.table, self.runs, hashes)
         return hashes
 
     def hits(self) -> Hits:
+        lengths = np.diff(self.runs[:, STOP], prepend=0)
         return Hits(
-            {name: self.line(number) for name, number in self.value_lines.items()},
-            {name: self.line(number) for name, number in self.start_lines.items()},
-            joined([table[LEFT] + self.snapshot.bases[number] for number, table in self.tables]),
+            {name: self.table[number] for name, number in self.value_lines.items()},
+            {name: self.table[number] for name, number in self.start_lines.items()},
+            self.table[LEFT] + self.snapshot.bases[self.runs[:, SEGMENT]].repeat(lengths),
             self.sentence_hashes(),
         )
 
 
 @kernel
-def _keep_groups(table: Array, groups: Array, is_kept: Array, kept: Array, first: int) -> int:
-    """Appends matches to `kept`, with their groups as its last line. Returns where they end."""
-    places, stop = kept[len(table)], first
-    for match in range(len(groups)):
-        places[min(stop, len(places) - 1)] = match
-        stop += read(is_kept, groups[match])
-    for match in range(first, min(stop, len(places))):
-        for line in range(len(table)):
-            kept[line, match] = table[line, places[match]]
-        places[match] = groups[places[match]]
-    return stop
+def _keep_groups(table: Array, runs: Array, groups: Array, is_kept: Array, kept: Array) -> None:
+    """`kept` has room for one more match. Its last line gets their groups."""
+    places, count, low = kept[len(table)], 0, 0
+    for run in range(len(runs)):
+        for match in range(low, runs[run, STOP]):
+            places[min(count, len(places) - 1)] = match
+            count += read(is_kept, read(groups, match))
+        low, runs[run, STOP] = int(runs[run, STOP]), min(count, len(places) - 1)
+    for line in range(len(table) + 1):
+        old, new = table[line] if line < len(table) else groups, kept[line]
+        for match in range(min(count, len(places) - 1)):
+            new[match] = read(old, places[match])
 
 
 @kernel
-def _find_hashes(marks: Array, sentence_hashes: Array, table: Array, hashes: Array) -> None:
-    for match in range(len(hashes)):
-        hashes[match] = last_marked(marks, int(table[LEFT, match]))
-    for match in range(len(hashes)):
-        hashes[match] = read(sentence_hashes, hashes[match])
+def _find_hashes(views: Views, table: Array, runs: Array, hashes: Array) -> None:
+    for run in range(len(runs)):
+        number, low, high = run_at(runs, run)
+        view, own, lefts = member(views, number), hashes[low:high], table[LEFT, low:high]
+        for match in range(len(own)):
+            own[match] = last_marked(view.sentence_marks, int(lefts[match]))
+        for match in range(len(own)):
+            own[match] = read(view.sentence_hashes, own[match])

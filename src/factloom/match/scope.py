@@ -49,8 +49,8 @@ class Scope:
     def _selected(self, snapshot: Snapshot) -> dict[Segment, Array]:
         return snapshot.cached(self.where, lambda: _select(snapshot, self.where))
 
-    def admits_all(self, snapshot: Snapshot, segment: Segment) -> bool:
-        return self.tables and self.documents(snapshot, segment) is None
+    def admits_all(self, snapshot: Snapshot) -> bool:
+        return self.tables and all(self.documents(snapshot, s) is None for s in snapshot.segments)
 
     def admits(self, snapshot: Snapshot, segment: Segment, sentences: Array) -> Array | None:
         """Whether each sentence is in scope; None if all are."""

@@ -66,17 +66,18 @@ class Slot:
         binds_pronouns: bool = False,
         cuts_allowed: int = 0,
         list_step: int = 0,
+        place: int = 0,
     ) -> None:
         self.name, self.range, self.list_step = name, range, list_step
         self._binds_pronouns = binds_pronouns
         self._cuts = cuts_allowed | kinds.IN_DATE * range.domain.binds_in_dates
-        self.bad_cuts = _ANY_CUT - self._cuts
+        self.rules = np.array([place, self._cuts, list_step, binds_pronouns])  # as in `steps`
 
     def bindables(self, segment: Segment, cuts: int = _ANY_CUT) -> list[Bindable]:
         """The layers that it takes spans from, beside words with these cuts. None is empty."""
         view = self.range.domain.view(segment)
         taken = [view.mentions]
-        if self._cuts & (cuts | kinds.IN_DATE):
+        if self._cuts & cuts:
             taken.append(view.parts)
         if self._binds_pronouns:
             taken.append(view.pronouns)
@@ -110,7 +111,7 @@ class Slot:
             else:
                 spans = bindable.spans_of_key.gather(domain.keys_of(segment, bindable, allowed))[1]
             if len(bindable.cuts):
-                spans = spans.compress(bindable.cuts.take(spans) & self.bad_cuts == 0)
+                spans = spans.compress(bindable.cuts.take(spans) & (_ANY_CUT - self._cuts) == 0)
             yield bindable, spans
 
 

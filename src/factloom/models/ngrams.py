@@ -76,7 +76,7 @@ class NgramModel:
         match ngram.elements:
             case (Variable(name),):
                 return np.maximum(self._domains[name].frequencies(rows[name]), 1)
-            case (Word(term),) if self._scope == Scope() and self._is_all_live():
+            case (Word(term),) if self._scope.admits_all(self._snapshot):
                 hashes, segments = string_hashes([term]), self._snapshot.segments
                 terms = ((segment, int(segment.terms(hashes)[0])) for segment in segments)
                 return sum(len(segment.postings[term]) for segment, term in terms if term > 0)
@@ -87,6 +87,3 @@ class NgramModel:
         wanted = distinct(keys[len(hits) :])
         counts = np.bincount(find(wanted, keys[: len(hits)]) + 1, minlength=len(wanted) + 1)
         return counts[1:][find(wanted, keys[len(hits) :])]
-
-    def _is_all_live(self) -> bool:
-        return all(segment.all_live for segment in self._snapshot.segments)

@@ -7,14 +7,14 @@ AND take the geometric mean of their probabilities, so a row is about as good as
 """
 
 from collections.abc import Callable
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import NONE, Array
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
-from factloom.query.scoring import Evaluation, conjuncts
+from factloom.query.scoring import ALL, Evaluation, conjuncts
 from factloom.syntax.tree import And, Leaf, Or, Pattern, Query, leaves
 
 _LEAST_NOISE = 0.3  # in sentences
@@ -24,12 +24,12 @@ _STRAY_VALUE = 0.2
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _ROUNDING = 1 - 1e-9  # lets in the rows that may tie, however each was rounded
 _SHORTLIST = 2  # rows scored first, for each one wanted
-_POOL = 10  # rows that those are chosen from, roughly, for each one
+_POOL = 20  # rows that those are chosen from, roughly, for each one
 _FEW_ROWS = 150  # scoring so many more costs less than their ceilings
 
 
 def confidence(found: Evaluation) -> Array:
-    odds = _Soundness(found).of(found) * _odds(found, found.query, _exact)
+    odds = _Odds(found, _Soundness(found)).exact(ALL)
     return odds / (1 + odds)
 
 
@@ -42,51 +42,68 @@ def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
     size = _SHORTLIST * limit
     if len(found.table) <= size + _FEW_ROWS:
         return found, confidence(found)
-    soundness, rough = _Soundness(found), _odds(found, found.query, _rough_ceiling)
-
-    def odds_of(rows: Array, measure: _Measure) -> Array:
-        part = found.take(rows)
-        return soundness.of(part) * _odds(part, found.query, measure)
-
+    soundness, rough = _Soundness(found), _combined(found.query, partial(_rough_ceiling, found))
     pool = (rough >= _nth_highest(rough[::_POOL], size)).nonzero()[0]
-    rows = pool[odds_of(pool, _ceiling).argpartition(-size)[-size:]]
-    odds, rough[rows] = odds_of(rows, _exact), -1
-    least = _nth_highest(odds, limit) * _ROUNDING
-    others = (rough >= least).nonzero()[0]
-    if len(others) and len(others := others[odds_of(others, _ceiling) >= least]):
-        rows, odds = np.concatenate([rows, others]), np.concatenate([odds, odds_of(others, _exact)])
-    best = (odds >= _nth_highest(odds, limit) * _ROUNDING).nonzero()[0]
+    rows, odds, least = NONE, np.empty(0), 0.0
+    while len(pool):
+        of_pool, rough[pool] = _Odds(found.take(pool), soundness), -1
+        ceilings = of_pool.ceilings()
+        chosen = (ceilings >= (least or _nth_highest(ceilings, size))).nonzero()[0]
+        while len(chosen):
+            rows = np.concatenate([rows, pool[chosen]])
+            odds, ceilings[chosen] = np.concatenate([odds, of_pool.exact(chosen)]), -1
+            least = _nth_highest(odds, limit) * _ROUNDING
+            chosen = (ceilings >= least).nonzero()[0]
+        pool = (rough >= least).nonzero()[0]
+    best = (odds >= least).nonzero()[0]
     return found.take(rows[best]), odds[best] / (1 + odds[best])
 
 
 def _nth_highest(values: Array, place: int) -> float:
-    return np.partition(values, -place)[-place] if len(values) >= place else 0
+    if len(values) < place:
+        return 0
+    values = values.copy()
+    values.partition(-place)
+    return values[-place]
 
 
-_Measure = Callable[[Evaluation, Leaf], Array]
-
-
-def _odds(found: Evaluation, query: Query, measure: _Measure) -> Array:
+def _combined(query: Query, odds_of: Callable[[Leaf], Array]) -> Array:
     if isinstance(query, Or):
-        return reduce(np.add, (_odds(found, branch, measure) for branch in query.branches))
+        return reduce(np.add, (_combined(branch, odds_of) for branch in query.branches))
     if isinstance(query, And):
         clauses = conjuncts(query)
-        each = (_odds(found, clause, measure) for clause in clauses)
+        each = (_combined(clause, odds_of) for clause in clauses)
         mean = reduce(np.multiply, ((odds / (1 + odds)) ** (1 / len(clauses)) for odds in each))
         return mean / (1 - mean)
-    return measure(found, query)
+    return odds_of(query)
 
 
-def _exact(found: Evaluation, leaf: Leaf) -> Array:
-    evidence = found.by_row(leaf, lambda rows, chosen: rows.evidence(chosen, found.domains))
-    if len(found.inferred):
-        shares = sum(1 for _ in leaves(found.query, excluded=False))
-        evidence[found.inferred] += _INFERRED * found.plausibility / shares
-    return evidence / _noise(found, leaf)
+class _Odds:
+    """Of some rows. What their values alone decide is looked up once."""
 
+    def __init__(self, found: Evaluation, soundness: "_Soundness") -> None:
+        self._found, self._soundness = found, soundness.of(found)
+        self._noises = {id(leaf): _noise(found, leaf) for leaf in leaves(found.query)}
 
-def _ceiling(found: Evaluation, leaf: Leaf) -> Array:
-    return _most_evidence(found, leaf) / _noise(found, leaf)
+    def exact(self, chosen: Array | slice) -> Array:
+        found = self._found
+
+        def of_leaf(leaf: Leaf) -> Array:
+            evidence = found.by_row(
+                leaf, lambda rows, own: rows.evidence(own, found.domains), chosen
+            )
+            if len(found.inferred):
+                shares = sum(1 for _ in leaves(found.query, excluded=False))
+                evidence[found.inferred] += _INFERRED * found.plausibility / shares
+            return evidence / self._noises[id(leaf)][chosen]
+
+        return self._soundness[chosen] * _combined(found.query, of_leaf)
+
+    def ceilings(self) -> Array:
+        return self._soundness * _combined(
+            self._found.query,
+            lambda leaf: _most_evidence(self._found, leaf) / self._noises[id(leaf)],
+        )
 
 
 def _rough_ceiling(found: Evaluation, leaf: Leaf) -> Array:
@@ -98,12 +115,12 @@ def _most_evidence(found: Evaluation, leaf: Leaf) -> Array:
     return found.by_row(leaf, lambda rows, chosen: rows.most_evidence(chosen, found.domains))
 
 
-def _noise(found: Evaluation, leaf: Leaf) -> Array | int:
+def _noise(found: Evaluation, leaf: Leaf) -> Array:
     """Chance matches are bounded by the rarest value: a village rarely meets anything by chance."""
     if not isinstance(leaf, Pattern):
-        return 1
-    names = [variable.name for variable in leaf.variables]
-    counts = (found.domains[name].frequencies(found.table.values[name]) for name in names)
+        return np.ones(len(found.table))
+    values = found.table.values
+    counts = [found.domains[v.name].frequencies(values[v.name]) for v in leaf.variables]
     return _LEAST_NOISE + np.sqrt(reduce(np.minimum, counts) / _NOISY_FREQUENCY)
 
 

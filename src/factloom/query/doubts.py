@@ -8,10 +8,10 @@ from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at
 from factloom.index.layer import is_within, last_marked
 from factloom.index.segment import Segment
-from factloom.kernels import kernel, kernel_helper, read
-from factloom.match.domains import Bindable, Domain
+from factloom.kernels import kernel, kernel_helper, member, read
+from factloom.match.domains import Domain, Views, any_entity
 from factloom.match.hits import Matches
-from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED
+from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED, run_at
 from factloom.query.guesses import doubt_guesses
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
@@ -34,56 +34,66 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
         isinstance(first, Variable) and isinstance(second, Word) and second.term.isalpha()
     )
     has_words_to_doubt = opens_with_subject or isinstance(last, Word) or Gap() in elements
-    for segment, table, own in matches.by_segment():
-        text, size, left = segment.concordance, len(segment.words), weights[own]
-        if has_words_to_doubt:
-            _doubt_words.sized(size)(text, opens_with_subject, isinstance(last, Word), table, left)
-        for name, line in matches.start_lines.items():
-            mentions = domains[name].view(segment).mentions
-            if not len(mentions.keys):
-                continue
-            if mentions.layer is segment.mentions:  # a list shows its own spellings
-                doubt_guesses(matches.snapshot, segment, mentions, table, line, left)
-            if len(elements) > 1 and isinstance(last, Variable) and last.name == name:
-                _doubt_last_value.sized(size)(text, mentions, line, table, left)
-        if pattern.about:
-            left[~_speaks_of_subject(segment, table[LEFT])] *= _OFF_SUBJECT
+    if not len(weights):
+        return weights
+    size, given = matches.snapshot.positions, (matches.table, matches.runs, weights)
+    if has_words_to_doubt:
+        views = any_entity(matches.snapshot).all_views
+        _doubt_words.sized(size)(views, opens_with_subject, isinstance(last, Word), *given)
+    for name, line in matches.start_lines.items():
+        if domains[name].binds_stored_mentions:  # a list shows its own spellings
+            doubt_guesses(matches, domains[name].all_views, line, weights)
+        if len(elements) > 1 and isinstance(last, Variable) and last.name == name:
+            _doubt_last_value.sized(size)(domains[name].all_views, line, *given)
+    for segment, own in matches.by_run() if pattern.about else ():
+        weights[own][~_speaks_of_subject(segment, matches.table[LEFT, own])] *= _OFF_SUBJECT
     return weights
 
 
 @kernel
 def _doubt_words(
-    text: Concordance, opens_with_subject: bool, ends_with_word: bool, table: Array, weights: Array
+    views: Views,
+    opens_with_subject: bool,
+    ends_with_word: bool,
+    table: Array,
+    runs: Array,
+    weights: Array,
 ) -> None:
-    for match in range(len(weights)):
-        for _ in range(table[SKIPPED, match]):
-            weights[match] *= _A_GAP_WORD
-        if opens_with_subject:
-            follows_of = flags_at(text, int(table[LEFT, match]) - 1) & lx.OF
-            weights[match] *= _IN_A_PHRASE if follows_of else 1.0
-        end = int(table[RIGHT, match])
-        if ends_with_word and _is_content(flags_at(text, end - 1)):
-            weights[match] *= _by_what_follows(text, end)
+    for run in range(len(runs)):
+        number, low, high = run_at(runs, run)
+        text = member(views, number).text
+        for match in range(low, high):
+            for _ in range(table[SKIPPED, match]):
+                weights[match] *= _A_GAP_WORD
+            if opens_with_subject:
+                follows_of = flags_at(text, int(table[LEFT, match]) - 1) & lx.OF
+                weights[match] *= _IN_A_PHRASE if follows_of else 1.0
+            end = int(table[RIGHT, match])
+            if ends_with_word and _is_content(flags_at(text, end - 1)):
+                weights[match] *= _by_what_follows(text, end)
 
 
 @kernel
-def _doubt_last_value(
-    text: Concordance, mentions: Bindable, line: int, table: Array, weights: Array
-) -> None:
+def _doubt_last_value(views: Views, line: int, table: Array, runs: Array, weights: Array) -> None:
     """`line` has the value's starts. The table's `RIGHT` becomes the end of its own mention."""
-    layer = mentions.layer
-    for match in range(len(weights)):
-        start = int(table[line, match])
-        span = max(last_marked(layer.start_marks, start), 0)
-        is_mention = is_within(layer, start)  # and no pronoun
-        table[RIGHT, match] = read(layer.ends, span) if is_mention else start + 1
-        earlier = read(mentions.members_before, span) * is_mention
-        weights[match] *= _THROUGH_A_LIST if earlier else 1.0
-        for other in range(FIRST_SLOT + 1, line, 2):
-            if earlier and table[other, match] >= read(layer.starts, span - earlier):
-                weights[match] *= _IN_ONE_LIST
-    for match in range(len(weights)):
-        weights[match] *= _by_what_follows(text, int(table[RIGHT, match]))
+    for run in range(len(runs)):
+        number, low, high = run_at(runs, run)
+        text, mentions = member(views, number).text, member(views, number).mentions
+        if not len(mentions.keys):
+            continue
+        layer = mentions.layer
+        for match in range(low, high):
+            start = int(table[line, match])
+            span = max(last_marked(layer.start_marks, start), 0)
+            is_mention = is_within(layer, start)  # and no pronoun
+            table[RIGHT, match] = read(layer.ends, span) if is_mention else start + 1
+            earlier = read(mentions.members_before, span) * is_mention
+            weights[match] *= _THROUGH_A_LIST if earlier else 1.0
+            for other in range(FIRST_SLOT + 1, line, 2):
+                if earlier and table[other, match] >= read(layer.starts, span - earlier):
+                    weights[match] *= _IN_ONE_LIST
+        for match in range(low, high):
+            weights[match] *= _by_what_follows(text, int(table[RIGHT, match]))
 
 
 @kernel_helper

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from factloom.arrays import Array, mixed, packed
+from factloom.arrays import Array, packed
+from factloom.kernels import kernel, read
 from factloom.match.domains import Domain
 from factloom.match.hits import Matches
 from factloom.query.doubts import match_weights
@@ -40,19 +41,18 @@ class PatternRows(LeafRows):
     leaf: Pattern
 
     def __init__(self, pattern: Pattern, matches: Matches) -> None:
-        self.leaf, self._matches = pattern, matches
-        self._size, names = int(matches.snapshot.bases[-1]), bound_names(pattern)
-        columns = {name: matches.values(name) for name in names}
+        self.leaf, self._matches, self._size = pattern, matches, matches.snapshot.positions
+        columns = {name: matches.values(name) for name in bound_names(pattern)}
         keys = packed(list(columns.values()))
         self._row_of_match, firsts = intern(keys, self._size, expected=len(keys) * 3 // 4)
         self.values = {name: column.take(firsts) for name, column in columns.items()}
-        self.weights = np.bincount(self._row_of_match)
+        self.weights = np.zeros(len(firsts), np.int32)
+        _count.sized(self._size)(self._row_of_match, self.weights)
 
     def _matches_of(self, chosen: Array) -> tuple[Matches, Array]:
         """With the assignment of each."""
         is_chosen = np.zeros(len(self.weights), bool)
-        is_chosen[chosen] = True
-        count = int(self.weights.compress(is_chosen).sum())
+        count = _choose.sized(self._size)(chosen.astype(np.int64), self.weights, is_chosen)
         return self._matches.where(self._row_of_match, is_chosen, count)
 
     def supports(self, chosen: Array) -> list[Support]:
@@ -65,12 +65,37 @@ class PatternRows(LeafRows):
     def evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
         """A sentence counts once, with its copies, and by its best match."""
         matches, rows = self._matches_of(chosen)
-        digests = mixed(rows, matches.sentence_hashes())
-        sentences, firsts = intern(digests, self._size, expected=len(digests))
-        best = np.zeros(len(firsts))
-        np.maximum.at(best, sentences, match_weights(self.leaf, matches, domains))
-        totals = np.bincount(rows.take(firsts), best)
+        digests = matches.sentence_hashes()
+        digests += rows
+        sentences, _ = intern(digests, self._size, expected=len(digests))
+        weights, totals = match_weights(self.leaf, matches, domains), np.zeros(len(self.weights))
+        _add_best.sized(self._size)(rows, sentences, weights, np.zeros(len(rows)), totals)
         return totals.take(chosen).round(6)  # sums in any order are then equal
 
     def most_evidence(self, chosen: Array, domains: Mapping[str, Domain]) -> Array:
         return self.weights.take(chosen)
+
+
+@kernel
+def _count(rows: Array, counts: Array) -> None:
+    for row in rows:
+        counts[row] += 1
+
+
+@kernel
+def _choose(chosen: Array, counts: Array, is_chosen: Array) -> int:
+    """Marks the chosen rows, and counts their matches."""
+    matches = 0
+    for row in chosen:
+        matches += read(counts, row) * (not is_chosen[row])
+        is_chosen[row] = True
+    return matches
+
+
+@kernel
+def _add_best(rows: Array, sentences: Array, weights: Array, best: Array, totals: Array) -> None:
+    """Adds up, by row, the greatest weight in each of its sentences."""
+    for match in range(len(rows)):
+        gain = max(weights[match] - best[sentences[match]], 0.0)
+        best[sentences[match]] += gain
+        totals[rows[match]] += gain

@@ -15,6 +15,8 @@ from factloom.query.leaves import LeafRows
 from factloom.results.support import Support
 from factloom.syntax.tree import And, Leaf, Or, Query
 
+ALL = slice(None)  # rows
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -32,17 +34,20 @@ class Evaluation:
         table = self.table.take(rows)
         return Evaluation(self.snapshot, self.query, self.domains, self.scope, table, self.leaves)
 
-    def by_row(self, leaf: Leaf, measure: Callable[[LeafRows, Array], Array]) -> Array:
+    def by_row(
+        self, leaf: Leaf, measure: Callable[[LeafRows, Array], Array], chosen: Array | slice = ALL
+    ) -> Array:
         """Measures the assignment that each row has in a leaf. It is 0 where the leaf fails."""
         measures = []
-        for number, origins in self.table.origins.items():
+        for number, all_origins in self.table.origins.items():
             if (rows := self.leaves[number]).leaf is leaf or rows.leaf == leaf:
+                origins = all_origins[chosen]
                 if origins.min(initial=0) >= 0:
                     measures.append(measure(rows, origins).astype(float, copy=False))
                 else:
                     measures.append(np.zeros(len(origins)))
                     measures[-1][origins >= 0] = measure(rows, origins[origins >= 0])
-        return reduce(np.maximum, measures) if measures else np.zeros(len(self.table))
+        return reduce(np.maximum, measures) if measures else np.zeros(len(self.table))[chosen]
 
     def weights(self, leaf: Leaf) -> Array:
         return self.by_row(leaf, lambda rows, chosen: rows.weights[chosen])

@@ -85,6 +85,10 @@ def string_hashes(strings: Sequence[str]) -> Array:
         return _hashes((string.encode(errors="replace") for string in strings), len(strings))
 
 
+def string_hash(string: str) -> int:
+    return xxh3_64_intdigest(string.encode(errors="replace")) >> 1
+
+
 def _hashes(encoded: Iterable[bytes], count: int) -> Array:
     return (np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, count) >> 1).view(np.int64)
 
