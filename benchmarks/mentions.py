@@ -61,7 +61,11 @@ def spans_in(segment: Segment, layer: Layer, keys: Array) -> Iterator[Span]:
 
 def found_without_links(pages: list[Document], work: Path) -> tuple[set[Span], set[Span]]:
     """The whole mentions, and their parts."""
-    hidden = [replace(page, links=(), id=str(number)) for number, page in enumerate(pages)]
+    hidden = [
+        # The spans with no target come from italics, which the readers mark with or without a link.
+        replace(page, links=[span for span in page.links if not span.target], id=str(number))
+        for number, page in enumerate(pages)
+    ]
     with tempfile.TemporaryDirectory(dir=work) as scratch:
         index = factloom.build(Path(scratch, "index"), hidden, jobs=1)
         segments = index.snapshot.segments
@@ -95,7 +99,7 @@ def main() -> None:
         Span(number, link.start, link.end)
         for number, rendering in enumerate(renderings)
         for link in rendering.spans
-        if rendering.text[link.start].isupper()
+        if link.target and rendering.text[link.start].isupper()
     ]
     prose = [link for link in links if is_in_prose(texts[link.page], link)]
     anchors = {link: texts[link.page][link.start : link.end] for link in prose}

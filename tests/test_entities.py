@@ -30,6 +30,31 @@ def test_titles_redirects_anchors_and_formats_share_one_identity(wiki, tmp_path)
     assert found(index, "$x~ sailed to [Big Kay]") == {"Ida Roos"}
 
 
+@pytest.mark.parametrize(
+    ("italic", "names"),
+    [
+        ("Out to the Tarn", {"Out to the Tarn"}),
+        ("Korva: A Life,", {"Korva: A Life"}),
+        ("Pinus vestiana", {"Pinus vestiana"}),
+        ("Performed by Ida Roos", {"Performed", "Ida Roos"}),
+        ("Korva and all that it holds", {"Korva"}),
+    ],
+)
+def test_italics_bound_a_name_in_every_format(wiki, build, tmp_path, italic, names):
+    notes, page = tmp_path / "notes.md", tmp_path / "page.html"
+    notes.write_text(f"We liked *{italic}* once.")
+    page.write_text(f'<div class="mw-parser-output">We liked <i>{italic}</i> once.</div>')
+    for index in (wiki({"Pell": f"We liked ''{italic}'' once."}), build([notes]), build([page])):
+        rows = list(index.query("liked ... $x"))
+        assert {row["x"] for row in rows} == names
+        assert rows[0]["evidence"] == f"We liked {italic} once."
+
+
+def test_a_link_or_a_longer_name_outranks_italics(wiki):
+    index = wiki({"Pell": "We saw ''[[Korva (isle)|Korva]] by Night''. I saw HMS ''Tarn Hill''."})
+    assert found(index, "saw $x") == {"Korva (isle)", "HMS Tarn Hill"}
+
+
 def test_redirect_loops_end(wiki):
     index = wiki({"Aa": ">Bb", "Bb": ">Aa", "Cc": ">Cc", "Pell": "We saw [[Aa]]. I saw [[Cc]]."})
     assert len(found(index, "saw $x")) == 2

@@ -14,6 +14,10 @@ from reading import read
         ("Tarn<br />is&nbsp;old", "Tarn      is      old"),
         ("\x1b[1;32mTarn\x1b[0m", "       Tarn    "),
         ("It is.[citation needed] Yes.", "It is.                  Yes."),
+        ("It is.[12][a] Yes , [ note 1 ] so.", "It is.        Yes ,            so."),
+        ("In [[Tarn|the town]], [[Ulm]].", "In        the town  ,   Ulm  ."),
+        ("Old.\n[[Category:Towns]]<poem>", "Old.\n" + " " * 24),
+        ("Goals\n!Total||35||||0", "Goals\n Total  35    0"),
     ],
 )
 def test_it_is_blanked_in_place_and_counted(source, stored):
@@ -26,6 +30,7 @@ def test_code_and_citations_stay():
         "Call f() or () => 1.",
         "Use <b> for <TARN>.",
         "Take (1,) and (a, b).",
+        "Set a[1] to [[1, 2]] if\nx||y",
         "See [1], [ ] and [sic]. (; ok",
     ]
     outcome = read([{"text": text} for text in texts])

@@ -46,8 +46,8 @@ def _numbering(flags: Array, starts: Array, ends: Array, values: Array, end: int
     if joint & lx.HYPHEN:
         return 2 if _is_tight(starts, ends, end) else 0
     if joint & lx.PERIOD:
-        return 2 if last & lx.NUMBERED and last & lx.ABBREVIATION else 0
-    if last & lx.NUMBERED:
+        return 2 if last & lx.NUMBERED and last & (lx.ABBREVIATION | lx.NEGATION) else 0
+    if last & lx.NUMBERED and not last & lx.FUNCTION:
         return 1
     if last & (lx.FUNCTION | lx.MONTH | lx.COMPANY) or not flags[end - 2]:
         return 0
@@ -109,6 +109,15 @@ def _is_owner(flags: Array, start: int, end: int) -> bool:
 
 
 @kernel_helper
+def _lists_fields(flags: Array, start: int, end: int) -> bool:
+    """The Board of Roads and Rivers, but not the Board of Roads and Tarn College."""
+    if end - start < 3 or not (flags[end - 3] & lx.BODY and flags[end - 2] & (lx.OF | lx.FOR)):
+        return False
+    is_one_word = flags[end + 1] & lx.CASE == lx.TITLE and not flags[end + 2] & (lx.CASE | lx.OF)
+    return is_one_word and not flags[end + 1] & (lx.FUNCTION | lx.ROLE)
+
+
+@kernel_helper
 def _after_tight_mark(flags: Array, end: int) -> int:
     last, after = int(flags[end - 1]), int(flags[end + 1])
     if flags[end] & lx.HYPHEN:
@@ -157,6 +166,10 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
         is_body = after & lx.CASE == lx.TITLE and not (last | after) & (lx.HEAD | lx.DEMONYM)
         if is_body and _closes_with(flags, end + 2, 2, lx.HEAD):  # the Roads and Rivers Board
             return end + 1
+    if joint & lx.CONJUNCTION and _lists_fields(flags, start, end):
+        return end + 1
+    if joint & lx.ABBREVIATION and joint & lx.NUMERAL and after & lx.PERIOD:  # Venn v. Lind
+        return end + 2
     if joint & (lx.CONJUNCTION | lx.COMMA):
         return end + 1 if after & lx.COMPANY and after & lx.CASE == lx.TITLE else 0
     if joint & lx.POSSESSIVE:

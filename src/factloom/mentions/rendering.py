@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import NamedTuple
 
 from factloom.mentions import kinds
@@ -69,7 +71,7 @@ def _composed(text: str, bounds: list[int]) -> tuple[str, dict[int, int]]:
 
 def _add_links(spans: list[Span], text: str, links: Sequence[Link], shift: int) -> None:
     reached = 0
-    for start, end, target, label in sorted(links, key=lambda link: (link[0], -link[1])):
+    for start, end, target, label in sorted(_outside_links(links), key=lambda s: (s[0], -s[1])):
         is_numbers = (
             target and text[start : start + 1].isdigit() and not _LETTER.search(text, start, end)
         )
@@ -77,6 +79,19 @@ def _add_links(spans: list[Span], text: str, links: Sequence[Link], shift: int) 
             kind = kinds.LINK if target else kinds.NAME
             spans.append(Span(start + shift, end + shift, kind, target, label))
             reached = end
+
+
+def _outside_links(spans: Sequence[Link]) -> Sequence[Link]:
+    """A span that gives only its bounds yields to a link that it overlaps."""
+    linked = sorted(span for span in spans if span.target)
+    if not 0 < len(linked) < len(spans):
+        return spans
+
+    def is_free(span: Link) -> bool:
+        before = bisect_left(linked, span.end, key=attrgetter("start"))
+        return not before or linked[before - 1].end <= span.start
+
+    return [span for span in spans if span.target or span.type or is_free(span)]
 
 
 def _add_tables(rendering: Rendering, document: Document) -> None:
@@ -114,7 +129,7 @@ def _row_subject(
         return "", kinds.NAME, ""
     item = row[table.subject_column][0]
     if item.links:
-        link = max(item.links, key=lambda link: link.end - link.start)
+        link = max(item.links, key=lambda link: (bool(link.target), link.end - link.start))
         kind = kinds.LINK if link.target else kinds.NAME
         return _one_line(item.text[link.start : link.end]), kind, link.target
     name = _one_line(item.text)

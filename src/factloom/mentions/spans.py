@@ -129,6 +129,8 @@ def find_spans(
                 value_end = at + int(value_lengths[at])
                 if value_end >= end and kind != kinds.SUBJECT:  # a linked year is a year
                     end, kind, source = value_end, int(value_kinds[at]), -1
+                elif kind == kinds.NAME and end == _title_end(terms, at, title_terms, first, last):
+                    kind = kinds.SUBJECT
             elif not flags[at] & lx.CASE and not value_lengths[at] and terms[at] != title_opener:
                 at += 1
                 continue

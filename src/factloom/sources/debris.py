@@ -14,24 +14,39 @@ _IN_BRACKETS = re.compile(
     )""",
     re.VERBOSE,
 )
-_BY_OPENING = {
-    "[": re.compile(r"\[ ?(?:[a-z]+ ){1,2}needed ?\]"),
-    "<": re.compile("<br ?/?>"),  # other tags may be what the text is about
-    "&": re.compile("&nbsp;"),
-    "\x1b": re.compile(r"\x1b\[[\d;]*m"),  # a terminal's colours
-}
+_NOTE = r" ?(?:(?:note )?\d{1,3}|[a-z]) ?\]"
+# Each with a sign that a text must hold, which is much quicker to seek.
+_SCRAPS = [
+    (sign, re.compile(pattern))
+    for sign, pattern in [
+        ("[", r"\[ ?(?:[a-z]+ ){1,2}needed ?\]"),
+        # A footnote's mark follows punctuation, unlike the index in a[1].
+        ("[", rf"\[(?:(?<=[.,;]\[)|(?<=[.,;] \[)){_NOTE}(?: ?\[{_NOTE})*+(?![\w(])"),
+        ("[[", r"\[\[(?:Category|File|Image):[^\[\]\n]{1,300}\]\]"),
+        ("[[", r"\[\[(?=[^\W\d])(?:[^\[\]|\n]{1,200}\|)?(?P<kept>[^\[\]|\n]{1,200})\]\]"),
+        # A wiki table's row of numbers, whose headers are lost.
+        ("||", r"(?m)^(?:!|(?=\d))(?P<kept>[\w .,-]{1,40}+(?:\|\|[\d.,-]{0,12}+)++)$"),
+        ("listen", r"\( ?listen ?\)"),
+        # Other tags may be what the text is about.
+        ("<", r"<(?:br ?/?|/?(?:poem|nowiki|noinclude|onlyinclude|ref(?: [^<>\n]{0,200})?))>"),
+        ("&", "&nbsp;"),
+        ("\x1b", r"\x1b\[[\d;]*m"),  # a terminal's colours
+    ]
+]
 
 
 def without_debris(text: str) -> str:
     """The same object if the text has none."""
     text = _IN_BRACKETS.sub(_blanked, text)
-    for opening, markup in _BY_OPENING.items():
-        if opening in text:
-            text = markup.sub(_blanked, text)
+    for sign, scrap in _SCRAPS:
+        if sign in text:
+            text = scrap.sub(_blanked, text)
     return text
 
 
 def _blanked(found: re.Match[str]) -> str:
-    start, end = found.span(found.lastgroup or 0)
-    before, after = found.string[found.start() : start], found.string[end : found.end()]
-    return before + " " * (end - start) + after
+    """Blanks all but the group named kept, or else the named group, or else the whole."""
+    start, end = (bound - found.start() for bound in found.span(found.lastgroup or 0))
+    if found.lastgroup == "kept":
+        return f"{' ' * start}{found['kept'].replace('|', ' ')}".ljust(len(found[0]))
+    return found[0][:start] + " " * (end - start) + found[0][end:]

@@ -38,13 +38,15 @@ def read_markdown(source: str, file: str) -> Document:
     try:
         tree = parse_html(f"<body>{html}")
         tree.strip_tags(["pre", "s"])  # code, and words that were struck out
-        text = walker.marker.prose(walker.marked_text(tree.body)).text if tree.body else ""
+        text, names = walker.marker.prose(walker.marked_text(tree.body) if tree.body else "")
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
     title = fields.pop(find_field(fields, "title"), "")
     if not title and (heading := tree.css_first("h1")):
         title = " ".join(heading.text().split())
-    return Document(text, title, tables=walker.tables, fields=fields, lines_are_blocks=True)
+    return Document(
+        text, title, links=names, tables=walker.tables, fields=fields, lines_are_blocks=True
+    )
 
 
 def _split_front_matter(source: str, file: str) -> tuple[dict[str, str], str]:

@@ -6,15 +6,17 @@ Marks survive any amount of rewriting, so offsets are counted only once, at the 
 import re
 from unicodedata import normalize
 
+from factloom.sources import italics
 from factloom.sources.document import Item, Link
 
 # A link is written as _OPEN, its number, _LABEL, its words, CLOSE.
 _OPEN, _LABEL, CLOSE = "\x01", "\x02", "\x03"
 HOLE = "\x04"  # something was dropped here, so the punctuation around it may need mending
-_RESERVED = "\x00\x01\x02\x03\x04\x05\x06"  # the marks, and two more for a reader's own use
+# The marks, and two more for a reader's own use.
+_RESERVED = f"\x00\x01\x02\x03\x04\x05\x06{italics.MARKS}"
 
 _LINK = re.compile("\x01([0-9]+)\x02([^\x01-\x03\n]*)\x03")
-_LINK_MARK = re.compile("\x01[0-9]*\x02?|[\x02\x03]")
+_LINK_MARK = re.compile(f"\x01[0-9]*\x02?|[\x02\x03{italics.MARKS}]")
 _SPACED_OPENING = re.compile("(\x01[0-9]+\x02) ")
 _ODD_SPACES = "\t\r\x0b\x0c\x85\xa0\u2002\u2003\u2007\u2009\u200a\u2028\u2029\u202f"
 _INVISIBLE = "\xad\u200b\u200e\u200f\u2060\ufeff"
@@ -77,7 +79,7 @@ class Marker:
             if words := label.strip():
                 start += label.index(words)
                 links.append(Link(start, start + len(words), self._targets[int(number)]))
-        return Item(text, links or ())
+        return italics.with_italic_names(Item(text, links or ()))
 
 
 def without_reserved(text: str) -> str:

@@ -70,6 +70,7 @@ PLACE = 1 << 56  # closes a name, and what stands before it is a name too
 REGION = 1 << 57  # opens a name, and what follows it is a name too
 AMPERSAND = 1 << 58
 DOMAIN = 1 << 59  # closes the name of a web site
+BODY = 1 << 62  # a HEAD that is named for its fields, as the Board of Roads and Rivers is
 
 # Shapes of a word's ending.
 ENDS_IN_S = 1 << 60
@@ -86,7 +87,8 @@ _MEMBERS = {
     FUNCTION: """a about above according across after afterwards again against all almost along
         already also although always am amid among an and another any anyone are around as at be
         because been before behind being below beneath beside besides between beyond both but by
-        can could currently despite did do does during each earlier either especially even
+        can could currently despite did do does during each earlier either elsewhere especially
+        even
         eventually ever every everyone except few finally following for formerly from further
         furthermore had has have having he hence her here hers him his how however i if in
         including indeed initially inside instead into is it its just last later like many me
@@ -104,18 +106,21 @@ _MEMBERS = {
         oct op pp pres prof rep rev sen sep sept sgt sr st ste v vol vs""",
     PARTICLE: """& aan af al am au bei ben bin da das de degli dei del della den der des di do dos
         du el es ibn im la las le les los op sur ten ter upon van von y zu à""",
-    HEAD: """academy act administration agency archbishop archdiocese army assembly association bank
-        battle bay bishop board bureau cathedral center centre chamber church city college
-        commission committee commonwealth conference congress council count countess county court
-        department diocese district duchess duchy duke earl empire faculty federation foundation
-        fund government gulf hall history hotel house institute institution island islands isle
-        journal kingdom league library marquess medal ministry museum office order organisation
-        organization parliament party prince princess principality prize province railroad railway
-        republic school sea society state states strait treaty union university war""",
+    HEAD | BODY: """academy administration agency association board bureau center centre college
+        commission committee council department faculty foundation institute institution journal
+        ministry museum office school society""",
+    HEAD: """act advancement archbishop archdiocese army assembly award bank battle bay bishop
+        borough cathedral chamber church city commonwealth conference congregation congress
+        convention count countess county court diocese district duchess duchy duke earl empire
+        endowment federation front fund government gulf hall history hotel house island islands isle
+        kingdom league library marquess medal order organisation organization parliament party
+        prince princess principality prize province railroad railway republic sea state states
+        strait treaty union university war""",
     ROLE: """actor actress admiral ambassador astronaut ceo chairman chairwoman chancellor colonel
         commander commissioner congressman congresswoman corporal detective director dr executive
-        governor lieutenant mayor minister mr mrs ms officer premier president producer prof
-        professor rabbi representative reverend secretary sen senator senators sergeant sheriff sir
+        governor hon lieutenant mayor minister mr mrs ms officer premier president producer prof
+        professor rabbi rep representative rev reverend
+        secretary sen senator senators sergeant sheriff sir
         spokesman spokeswoman""",
     RANK: """abbot archbishop archduke baron baroness bishop brigadier caliph capt captain cardinal
         col commodore count countess dame doctor duchess duke emir emperor empress father gen
@@ -140,7 +145,7 @@ _MEMBERS = {
     TIME_OF_DAY: "morning afternoon evening night",
     AMBIGUOUS_ABBREVIATION: "al esp etc feat ibid incl resp viz",
     NUMBERED: """channel chapter division flight formula grade highway interstate level line model
-        phase radio route series top type vol""",
+        no phase radio route series top type vol""",
     EPITHET: "bold confessor conqueror elder first great second terrible third wise younger",
     COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
     FIRM_SUFFIX: "plc ltd inc",

@@ -7,6 +7,7 @@ from selectolax.lexbor import LexborNode
 
 from factloom.sources.document import Table
 from factloom.sources.html.table import read_table
+from factloom.sources.italics import marks_around
 from factloom.sources.marked import CLOSE, HOLE, Marker, without_reserved
 from factloom.sources.tables import CellBudget
 from factloom.sources.wiki import Outline, formula_text
@@ -22,6 +23,7 @@ _UNSEEN_TAGS = {
     *("script", "style", "noscript", "template", "nav", "figure", "svg", "audio", "video", "map"),
     *("button", "select", "textarea", "iframe", "annotation", "rt", "rp", "-comment"),
 }
+_ITALIC_TAGS = ("i", "em")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
 _FORMULA_CLASS = re.compile(r"\btex\b|mwe-math")
@@ -52,6 +54,7 @@ class Walker:
         self._is_clutter = is_clutter
         self._link_target = link_target
         self._table_depth = 0
+        self._is_italic = False  # so that nested italics are not read again and again
         self._budget = CellBudget()
 
     def marked_text(self, root: LexborNode) -> str:
@@ -63,6 +66,7 @@ class Walker:
             if node is None:
                 node, ending = resume.pop()
                 pieces.append(ending)
+                self._is_italic &= node.tag not in _ITALIC_TAGS
             elif (tag := node.tag) == "-text":
                 if not self.outline.in_back_matter:
                     text = (node.text_content or "").replace("\n", " ")
@@ -93,6 +97,11 @@ class Walker:
         if tag == "a" and (target := self._link_target(attributes)):
             pieces.append(self.marker.opening(target))
             return CLOSE
+        if tag in _ITALIC_TAGS and not self._is_italic:
+            opening, closing = marks_around(node.text())
+            pieces += filter(None, [opening])
+            self._is_italic = True
+            return closing
         if tag == "img":
             pieces.append(_formula(attributes) or HOLE)
         if tag not in _BLOCK_TAGS:

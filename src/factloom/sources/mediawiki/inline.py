@@ -4,7 +4,8 @@ import re
 from html import unescape
 from html.entities import html5
 
-from factloom.sources.marked import HOLE
+from factloom.sources.italics import marks_around
+from factloom.sources.marked import HOLE, without_links
 from factloom.sources.wiki import formula_text
 
 BREAK = "\x05"  # ends a block, but unlike a newline it starts no list, heading or table row
@@ -25,6 +26,7 @@ _BLOCK_TAGS = {"br", "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "hr", "bloc
 _TABLE_TAGS = {"table": "\n{|%s\n", "tr": "\n|-\n", "td": "\n|%s|", "th": "\n!%s|"}
 _TABLE_TAGS |= {"caption": "\n|+%s|"}
 _EMPHASIS = re.compile("''+")
+_ITALIC = re.compile(r"''(?<!''')(?:''')?(?!')((?:[^'\n]++|'(?!'))++)''(?:''')?")
 _EXTERNAL_ITEM = re.compile(r"\n[*#]+ *+\[?(?:https?:)?//[^\n]*")
 _EXTERNAL_LINK = re.compile(r"\[(?:https?:|ftp:)?//[^\s\[\]]*+ *+([^\[\]\n]*+)\]")
 _SWITCH = re.compile(r"__[^\W\da-z]{3,30}__")
@@ -65,11 +67,17 @@ def strip_formatting(text: str) -> str:
     """For text whose templates are expanded. HTML tables come out as wikitext tables."""
     if "<" in text:
         text = _TAG.sub(_replace_tag, _HIDDEN.sub("", text))
+    text = _ITALIC.sub(_marked_italic, text)
     text = _EMPHASIS.sub(lambda quotes: "'" if len(quotes[0]) == 4 else "", text)
     if "//" in text:
         text = _EXTERNAL_LINK.sub(lambda link: link[1] or HOLE, _EXTERNAL_ITEM.sub("", text))
     text = _SWITCH.sub("", text).replace("[[", "").replace("]]", "")
     return text.replace(PIPE, "|")
+
+
+def _marked_italic(found: re.Match[str]) -> str:
+    opening, closing = marks_around(without_links(found[1]))
+    return f"{opening}{found[1]}{closing}" if opening else found[0]
 
 
 def _replace_tag(tag: re.Match[str]) -> str:
