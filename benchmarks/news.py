@@ -1,4 +1,4 @@
-"""Prints the top 50 rows of three relations learned from news, with seeds only, to be read."""
+"""Prints the top 50 rows of some relations learned from news, with seeds only, to be read."""
 
 from corpora import index_of, parser
 
@@ -12,6 +12,11 @@ RELATIONS = {
         ("Chrysler Corp", "Lee Iacocca"),
         ("General Motors Corp", "Roger Smith"),
         ("USX Corp", "David Roderick"),
+    ],
+    ("speaker", "employer"): [
+        ("Ward McCarthy", "Merrill Lynch"),
+        ("David Wyss", "Data Resources Inc"),
+        ("William Sullivan", "Dean Witter Reynolds"),
     ],
     ("country", "minister"): [
         ("Japan", "Kiichi Miyazawa"),

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from worlds import bands, world
+from worlds import bands, names, world
 
 import factloom
 from factloom.learn import sampling
@@ -200,6 +200,31 @@ def test_seeds_that_share_no_pattern_are_refused(build):
     )
     with pytest.raises(factloom.LearningError, match="share no pattern"):
         index.learn(FIRM_SEEDS)
+
+
+def test_seeds_that_share_only_a_word_are_enough(build):
+    texts = ["Alderco is headquartered in Oslo.", "Bonn is where Brinex is headquartered."]
+    others = ["Corvan is headquartered in Lyon.", "Porto is where Delmar is headquartered."]
+    index = build([*texts, *others, "Eskil sued Turin."])
+    seeds = {("Alderco", "Oslo"), ("Brinex", "Bonn")}
+    assert found(index.learn(sorted(seeds)).rows) == seeds | {
+        ("Corvan", "Lyon"),
+        ("Delmar", "Porto"),
+    }
+
+
+def test_the_word_that_sets_the_seeds_apart_outweighs_the_one_beside_it(build):
+    name = names(3)
+    places = [next(name) for _ in range(24)]
+    posts = ["Finance"] * 10 + ["Trade"] * 20
+    holders = [
+        (post, place, f"{next(name)} {next(name)}")
+        for post, place in zip(posts, [*places[:10], *places[:6], *places[10:]], strict=True)
+    ]
+    texts = [f"Today {place}'s {post} Minister {who} spoke." for post, place, who in holders]
+    index = build([*texts, *(f"We cut finance costs by {n} pct." for n in range(60))])
+    right = [(place, who) for post, place, who in holders if post == "Finance"]
+    assert found(index.learn(right[:3]).rows) == set(right)
 
 
 def test_an_unknown_seed_is_named_with_the_nearest_names(build):

@@ -3,6 +3,7 @@
 import csv
 import io
 import tomllib
+from importlib.resources import files
 
 import pytest
 from hypothesis import given
@@ -33,6 +34,19 @@ def test_a_saved_relation_gives_the_rows_that_it_was_learned_with(folder):
     learned = index.learn(WORLD.seeds, ["country", "city"]).table(all=True)
     extracted = index.extract(folder / "capital.toml", all=True)
     assert [row.cells() for row in extracted] == [row.cells() for row in learned]
+
+
+def test_so_does_one_learned_from_varied_prose(build, tmp_path):
+    index = build([files("factloom") / "demo" / "sample.jsonl"])
+    for seeds in (
+        [("Canada", "Ottawa"), ("Japan", "Tokyo"), ("Peru", "Lima")],
+        [("Utah", "Salt Lake City"), ("Oregon", "Salem")],
+    ):
+        relation = index.learn(seeds, ["place", "city"])
+        relation.save(tmp_path / "saved.toml")
+        both = relation.table(all=True), index.extract(tmp_path / "saved.toml", all=True)
+        learned, extracted = ([(row.names, row.score) for row in rows] for rows in both)
+        assert extracted == learned
 
 
 def test_it_runs_on_an_index_that_holds_none_of_its_seeds(cli, folder):

@@ -6,6 +6,8 @@ the seeds among few other values, and that chance would rarely put beside their 
 """
 
 from collections import Counter
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,6 @@ from factloom.learn.occurrences import Occurrences
 from factloom.learn.stems import variant_hashes
 from factloom.syntax.tree import Variable, Word
 from factloom.text import lexicon as lx
-from factloom.text.tokens import string_hashes
 
 _ANCHORS = 20  # patterns
 _SEEDS_WEIGHED = 20
@@ -30,6 +31,7 @@ _STATED_OTHERWISE = 0.2  # that a seed is stated in other words, however many ri
 _BREADTH = 2.0
 _TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
 _KEY_WORDS = 4
+_UNSEEN = 0.05  # sentences, for a seed that never stands beside a word
 _APART = 1 << 20  # tokens: in different sentences
 _LIST_BELIEF = 0.4
 _WRONG_VALUE_ODDS = 0.3  # that a right pattern finds a seed's key but not its value
@@ -40,6 +42,24 @@ class Shape(NamedTuple):
     key: int
     list_patterns: Array  # they state all of a key's values together
     anchored: Array  # by occurrence: how surely an anchor, or a key word of one, is in its sentence
+
+
+class _KeyWord(NamedTuple):
+    occurrences: Array
+    of_seeds: Array  # statements
+    focus: float  # the log-likelihood of the seeds, were each key's value drawn from beside it
+
+    def beyond(self, others: Iterable["_KeyWord"]) -> float:
+        """What is left of its belief. In `finance minister`, the second word only blurs the first.
+
+        A word that states the seeds in other sentences is another way to say the same thing.
+        """
+        blurs = (
+            (other.focus - self.focus) * np.isin(other.of_seeds, self.of_seeds).mean()
+            for other in others
+            if len(other.of_seeds)
+        )
+        return float(np.exp(-max([0, *blurs])))
 
 
 def keys_covered(graph: ContextGraph, keys: Array) -> Array:
@@ -65,7 +85,9 @@ def _distances(occurrences: Occurrences, word_hashes: Array, key: int) -> Array:
 
 
 class Anchors:
-    def __init__(self, graph: ContextGraph, candidates: Candidates, seeds: Array) -> None:
+    def __init__(
+        self, graph: ContextGraph, candidates: Candidates, seeds: Array, least_support: int
+    ) -> None:
         self._graph, self._candidates, self._seeds = graph, candidates, seeds[:_SEEDS_WEIGHED]
         self._lists = candidates.each(lambda occurrences: occurrences.lists)
         is_cell = candidates.each(lambda o: o.segment.sentence_is_cell[o.sentences])
@@ -77,7 +99,7 @@ class Anchors:
         self._prior += graph.has_cue * np.log(_CUE_ODDS) + graph.is_tight * np.log(_TIGHT_ODDS)
         found = np.bincount(graph.edges.patterns, np.isin(graph.edges.tuples, seeds))
         stated = (candidates.sentence_counts[seeds] > 0).sum()
-        self._is_shared = graph.is_telling & (found >= min(stated, 2))
+        self._is_shared = graph.is_telling & (found >= least_support)
         self._is_convincing = graph.has_content & (found >= _CONVINCING_SHARE * max(stated, 2))
 
     def shape(self, declared_key: int | None) -> Shape:
@@ -148,27 +170,34 @@ class Anchors:
         return anchors[is_list][: int(belief[is_list].sum() > _LIST_BELIEF)]
 
     def _anchored(self, key: int, fits: Array) -> Array:
-        """An anchor stands for its rarest content word, in any form."""
+        """An anchor stands for the content word, in any form, that best picks out the seeds."""
         candidates, (anchors, belief) = self._candidates, self._anchors(fits)
         trees = self._graph.patterns(
             anchors, [Variable(f"x{n}") for n in range(len(candidates.keys))]
         )
+        key_word = cache(lambda cue: self._key_word(cue, key))
         beliefs: Counter[str | int] = Counter()
         for anchor, tree, share in zip(anchors.tolist(), trees, belief.tolist(), strict=True):
             words = [e.term for e in tree.elements if isinstance(e, Word) and lx.is_content(e.term)]
-            beliefs[min(words, key=self._frequency) if words else anchor] += share
-        anchored, greatest = np.zeros(len(candidates.tuple_of_occurrence)), max(beliefs.values())
-        for cue, share in reversed(beliefs.most_common(_KEY_WORDS)):
-            occurrences = (
-                self._graph.occurrences_of[cue] if isinstance(cue, int) else self._beside(cue, key)
-            )
-            anchored[occurrences] = min(1.25 * share / greatest, 1)
+            beliefs[max(words, key=lambda w: key_word(w).focus) if words else anchor] += share
+        chosen = [(key_word(cue), share) for cue, share in beliefs.most_common(_KEY_WORDS)]
+        shares = np.array([share * word.beyond(w for w, _ in chosen) for word, share in chosen])
+        anchored = np.zeros(len(candidates.tuple_of_occurrence))
+        for place in shares.argsort(kind="stable"):
+            anchored[chosen[place][0].occurrences] = min(1.25 * shares[place] / shares.max(), 1)
         return anchored
 
-    def _frequency(self, word: str) -> int:
-        segments = {occurrences.segment for occurrences in self._candidates.found}
-        terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
-        return sum(len(segment.postings[term]) for segment, term in terms if term > 0)
+    def _key_word(self, cue: str | int, key: int) -> _KeyWord:
+        """`cue` is a word, or else a pattern that has none."""
+        candidates, keys = self._candidates, self._candidates.keys[key]
+        own = self._graph.occurrences_of[cue] if isinstance(cue, int) else self._beside(cue, key)
+        statements = distinct(candidates.statement_of_occurrence[own])
+        tuples = candidates.tuple_of_statement[statements]
+        counts = np.bincount(tuples, minlength=len(keys))
+        totals = np.bincount(keys, counts * candidates.membership)[keys[self._seeds]]
+        by_seed = np.log((counts[self._seeds] + _UNSEEN) / (totals + 1))
+        focus = by_seed.sum() - (by_seed.min() if len(by_seed) > 3 else 0)  # one may be wrong
+        return _KeyWord(own, statements[np.isin(tuples, self._seeds)], float(focus))
 
     def _beside(self, word: str, key: int) -> Array:
         """The occurrences whose sentence holds a form of the word, with no rival nearer to it.

@@ -5,6 +5,7 @@ rivals, and the rounds cannot run away with it.
 """
 
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from factloom.arrays import Array, best_of_each, distinct, numbered
 from factloom.learn.anchors import Anchors, Shape, keys_covered
 from factloom.learn.association import Association
 from factloom.learn.candidates import Candidates
-from factloom.learn.cues import find_cues
+from factloom.learn.cues import find_cues, shared_words
 from factloom.learn.followers import Followers, best_precisions
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
@@ -28,7 +29,7 @@ _SMOOTHING = 0.35  # times the root of the trusted rows: chance patterns multipl
 _ANCHORED_MERIT = 0.15  # a row often stated with the seeds' key word is trusted sooner
 _ANCHORED_ENOUGH = 0.5
 _PHRASE_RELEVANCE = 0.7  # of a phrase with no key word, such as `$y said`, where any name is a key
-_LISTED_RELEVANCE, _CLOSED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.3, 0.6
+_LISTED_RELEVANCE, _LOOSE_RELEVANCE = 0.95, 0.6
 _FEW_ROWS = 3
 _LEADERS = 10
 _CUE_MERIT, _CONTENT_MERIT, _TIGHT_MERIT = 3.0, 1.5, 1.5
@@ -63,14 +64,8 @@ class Contrast:
         self._seeds = distinct(seeds)
         self._credit = np.where(decisions > 0, JUDGED_WEIGHT, 1)
         self._credit[self._seeds] = 1
-        self._least_support = 2 if (candidates.sentence_counts[self._seeds] > 0).sum() > 1 else 1
-        self.graph = graph = ContextGraph(
-            candidates.found,
-            candidates.tuple_of_occurrence,
-            sample_occurrences(candidates, decisions, key or 0),
-            self._seeds if self._least_support == 1 else None,
-            find_cues(candidates, self._seeds, key or 0, draft.variables),
-        )
+        self.graph, self._least_support = self._graph_and_support(key or 0)
+        graph = self.graph
         self._features = candidates.features()
         self._extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
         self._uniqueness = (
@@ -78,7 +73,7 @@ class Contrast:
         )
         self.shape = Shape(key or 0, self._seeds[:0], np.zeros(len(candidates.tuple_of_occurrence)))
         if graph.pattern_count:
-            self.shape = Anchors(graph, candidates, self._seeds).shape(key)
+            self.shape = Anchors(graph, candidates, self._seeds, self._least_support).shape(key)
         listing = self.shape.list_patterns
         self._is_listed = self._found_by(_Leaders(listing, np.ones(len(listing)))) > 0
         self._association = Association(self._features, self.shape.key, len(draft.columns))
@@ -93,6 +88,21 @@ class Contrast:
         self._followers = Followers(graph, candidates, vouched, self._relevance)
         self._prior_merit = np.log1p(self._extents) * _CUE_MERIT**graph.has_cue
         self._prior_merit *= _CONTENT_MERIT**graph.has_content * _TIGHT_MERIT**graph.is_tight
+
+    def _graph_and_support(self, key: int) -> tuple[ContextGraph, int]:
+        """A pattern needs two trusted rows, unless no two seeds have more than a word in common."""
+        candidates, seeds = self.candidates, self._seeds
+        used = sample_occurrences(candidates, self._decisions, key)
+        graph_of = partial(ContextGraph, candidates.found, candidates.tuple_of_occurrence, used)
+        cues = find_cues(candidates, seeds, key, self._draft.variables)
+        if (candidates.sentence_counts[seeds] > 0).sum() < 2:
+            return graph_of(seeds, cues), 1
+        graph = graph_of(None, cues)
+        is_of_seed = np.isin(graph.edges.tuples, seeds)
+        found = np.bincount(graph.edges.patterns, is_of_seed, graph.pattern_count)
+        if (found[graph.is_telling] > 1).any() or not len(cues := shared_words(candidates, seeds)):
+            return graph, 2
+        return graph_of(seeds, cues), 1
 
     def _first_forms(self) -> Array:
         """By tuple: one tuple for all that say the same, as Brinex and Brinex Corp do."""
@@ -118,13 +128,13 @@ class Contrast:
         graph, candidates = self.graph, self.candidates
         elsewhere = np.minimum(self._tally(vouched) / self._extents / _ANCHORED_ENOUGH, 1)
         keys = candidates.columns[self.shape.key]
-        if keys.is_closed:  # most keys of a known class should have a row, in whatever words
-            return np.maximum(elsewhere, _LISTED_RELEVANCE if keys.is_listed else _CLOSED_RELEVANCE)
+        if keys.is_listed:  # most keys of a list should have a row, in whatever words
+            return np.maximum(elsewhere, _LISTED_RELEVANCE)
         is_phrase = graph.is_tight & graph.is_telling
         relevance = np.maximum(
             in_place, elsewhere * np.where(is_phrase, _PHRASE_RELEVANCE, _LOOSE_RELEVANCE**2)
         )
-        return relevance * np.where(graph.is_tight, 1, _LOOSE_RELEVANCE)
+        return relevance * np.where(graph.is_tight | keys.is_closed, 1, _LOOSE_RELEVANCE)
 
     def without(self, seeds: Array) -> "Contrast":
         """The same, as if the user had not given these seeds."""

@@ -22,6 +22,14 @@ def find_cues(candidates: Candidates, seeds: Array, key: int, headers: Sequence[
     return variant_hashes(w for name in headers for w in name.casefold().split("_") if len(w) > 2)
 
 
+def shared_words(candidates: Candidates, seeds: Array) -> Array:
+    """The hashes of the content words that stand beside two seeds or more."""
+    statements, hashes = _words_beside(candidates, np.isin(np.arange(len(candidates)), seeds))
+    words, examples = numbered(hashes)
+    pairs = distinct(words << 32 | candidates.tuple_of_statement[statements])
+    return hashes[examples[np.bincount(pairs >> 32, minlength=len(examples)) > 1]]
+
+
 def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
     """The word that, for every seed, is likelier beside it than beside its key's other values.
 
@@ -56,7 +64,7 @@ def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
 
 
 def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Array]:
-    """Each lower-case content word near the chosen tuples: its statement, and its hash."""
+    """Each content word near the chosen tuples, but not in them: its statement, and its hash."""
     statements, hashes, first = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)], 0
     for found in candidates.found:
         own = is_chosen[candidates.tuple_of_occurrence[first : first + len(found)]].nonzero()[0]
@@ -66,7 +74,10 @@ def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Arra
         positions = starts[:, None] + np.arange(_REACH)
         words = segment.words.take(positions, mode="clip")
         is_content = segment.term_flags[words >> 2] & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD
-        rows, places = (is_content & (words & lx.CASE == 0) & (positions < ends[:, None])).nonzero()
+        is_content &= positions < ends[:, None]
+        for start, end in zip(found.starts[own].T, found.ends[own].T, strict=True):
+            is_content &= (positions < start[:, None]) | (positions >= end[:, None])
+        rows, places = is_content.nonzero()
         statements.append(candidates.statement_of_occurrence[first + own[rows]])
         hashes.append(segment.term_hashes[words[rows, places] >> 2])
         first += len(found)

@@ -12,7 +12,7 @@ from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.odd_seeds import check_seeds, contradicted
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
-from factloom.learn.selection import short_list
+from factloom.learn.selection import Goals, short_list
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.types import LearnedType
@@ -97,12 +97,14 @@ class _Learner:
         return contrast, contrast.run()
 
     def relation(self, contrast: Contrast, judgement: Judgement) -> RelationModel:
-        draft, scorer = self._draft, judgement.scorer
+        draft, scorer, candidates = self._draft, judgement.scorer, contrast.candidates
+        # A row's sentences share its worth, so a wording is kept though others state its rows too.
+        shares = judgement.scores.final / np.maximum(candidates.sentence_counts, 1)
         patterns = short_list(
             contrast.graph,
             judgement.precision * (judgement.precision > LEAST_PRECISION),
             judgement.recall,
-            judgement.scores.final,
+            Goals(candidates.statement_of_occurrence, shares[candidates.tuple_of_statement]),
             draft.typed_variables,
             contrast.shape.list_patterns,
         )

@@ -7,6 +7,7 @@ from functools import partial
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
 from factloom.learn import why
+from factloom.learn.columns import column_domains
 from factloom.learn.dual import why as dual_why
 from factloom.learn.dual.learning import learn_by_duality
 from factloom.learn.dual.settings import Settings
@@ -15,12 +16,15 @@ from factloom.learn.engine import LocalEngine
 from factloom.learn.extraction import extract
 from factloom.learn.learning import learn_by_contrast
 from factloom.learn.relation import CARDINALITIES, GUESSED_RECALL, RelationModel
+from factloom.learn.running import run_pattern
 from factloom.learn.sampling import sample_segments
 from factloom.learn.seeds import check_names
 from factloom.match.scope import Scope
+from factloom.match.slots import Range
 from factloom.progress import Progress, silent
 from factloom.results.explanation import Explanation
 from factloom.results.rows import Findings, Rows
+from factloom.syntax.parser import parse
 
 METHODS = ("contrast", *SCHEMES)
 
@@ -44,6 +48,7 @@ def learn(
         model = learn_set(sample, draft, scope, progress)
     else:
         model = learn_by_contrast(sample, draft, scope, progress, notes)
+    model = _without_idle_guesses(sample, model, scope)
     extraction = extract(snapshot, model, scope, progress, with_seeds=True)
     return _with_examples(model, draft, extraction.findings), replace(
         extraction.findings, notes=notes
@@ -84,7 +89,7 @@ def check_method(model: RelationModel) -> None:
 
 
 def _with_examples(model: RelationModel, draft: RelationModel, findings: Findings) -> RelationModel:
-    """Each pattern's example is the sentence of its best row. A guess that finds nothing goes."""
+    """Each pattern's example is the sentence of its best row."""
     examples = {}
     for support in findings.supports:
         for row in Rows(replace(findings, supports=[support]), support.of_row >= 0, limit=1):
@@ -94,9 +99,16 @@ def _with_examples(model: RelationModel, draft: RelationModel, findings: Finding
         p if p.query in own else replace(p, example=examples.get(p.query, ""))
         for p in model.patterns
     )
+    return replace(model, patterns=tuple(patterns))
+
+
+def _without_idle_guesses(snapshot: Snapshot, model: RelationModel, scope: Scope) -> RelationModel:
+    """They go before any row is extracted, so that the saved relation gives the very same rows."""
+    ranges = dict(zip(model.variables, map(Range, column_domains(snapshot, model)), strict=True))
     kept = (
         p
-        for p in patterns
-        if p.query in own or p.example or not (p.is_by_hand or p.recall == GUESSED_RECALL)
+        for p in model.patterns
+        if p.recall != GUESSED_RECALL
+        or len(run_pattern(snapshot, parse(p.query), ranges, scope).tuples)
     )
     return replace(model, patterns=tuple(kept))

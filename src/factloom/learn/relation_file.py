@@ -55,6 +55,7 @@ def _lines(model: RelationModel) -> Iterator[str]:
                 bias=learned.bias,
                 typical=learned.typical,
                 strict=learned.strict,
+                defined_by=learned.defined_by,
             )
             yield f"\n[column.{_key(column.name)}.learned.weights]"
             yield from _pairs(**learned.weights)
@@ -212,6 +213,7 @@ def _column(name: str, table: _Table) -> Column:
             *figures,
             inner.numbers("weights"),
             inner.take("strict", bool, False),
+            inner.take("defined_by", str, ""),
         )
         inner.finish()
     column = Column(

@@ -18,6 +18,7 @@ _READING_RIVALRY, _CLEARLY_BETTER = 0.5, 3.0  # in odds
 _ASSOCIATION_BOUNDS = (-2.4, 0.8)  # in log-odds: it can sink a row further than it can lift one
 _KNOWN_ODDS = 60.0
 _NO_RIVALRY, _FULL_RIVALRY = 0.65, 0.95  # of a column's uniqueness
+_MOST_RIVALRY = 0.8  # even a key with one value has namesakes, and a past
 
 
 class Statements(NamedTuple):
@@ -58,8 +59,9 @@ class Scorer:
 
     @property
     def rivalry(self) -> Array:
-        """By column, from 0 to 1: how far the rows that share its value compete."""
-        return np.clip((self.uniqueness - _NO_RIVALRY) / (_FULL_RIVALRY - _NO_RIVALRY), 0, 1) ** 2
+        """By column: the chance that, of the rows which share its value, only one is right."""
+        share = (self.uniqueness - _NO_RIVALRY) / (_FULL_RIVALRY - _NO_RIVALRY)
+        return np.clip(share, 0, _MOST_RIVALRY)
 
     def score(
         self,
@@ -93,16 +95,14 @@ class Scorer:
         odds = np.where(decisions > 0, _KNOWN_ODDS, odds * (decisions == 0))
 
         # The values of one key compete, as far as the relation gives a key only one.
-        opposition = np.zeros(len(candidates))
+        spared = np.ones(len(candidates))
         for column, keys in enumerate(candidates.keys):
             claims = odds * np.delete(limits, column, axis=0).prod(axis=0)
-            opposition += self.rivalry[column] * np.maximum(
-                np.bincount(keys, claims)[keys] - claims, 0
-            )
+            others = np.maximum(np.bincount(keys, claims)[keys] - claims, 0)
+            spared *= 1 - self.rivalry[column] * others / (1 + odds + others)
         keys, list_odds = candidates.keys[self.key], np.zeros(len(candidates))
         np.maximum.at(list_odds, keys[is_listed], odds[is_listed])
-        opposition += list_odds[keys] * ~is_listed
-        final = limits.prod(axis=0) * odds / (1 + odds + opposition)
+        final = spared * limits.prod(axis=0) * odds / (1 + odds + list_odds[keys] * ~is_listed)
         return Scores(
             np.where(decisions > 0, 1, final),
             best,

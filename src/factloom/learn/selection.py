@@ -4,10 +4,11 @@ import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import NONE, Array, Ragged, offsets_of
+from factloom.arrays import NONE, Array, Ragged, distinct, offsets_of
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
 from factloom.learn.relation import GUESSED_RECALL, LEAST_PRECISION, RankedPattern
@@ -17,30 +18,41 @@ from factloom.text import lexicon as lx
 _MOST_PATTERNS = 20  # of each family
 _LEAST_GAIN, _LEAST_SHARE = 0.3, 0.0005  # in rows, and of all rows
 _PLAINNESS = 0.01  # settles a tie in favour of the pattern that reads best
-_NEAR_DUPLICATE = 0.9  # the share of their rows that two patterns have in common
+_NEAR_DUPLICATE = 0.9  # the share of their goals that two patterns have in common
 _CONSIDERED = 20_000
 _WITH_PLURALS = 2
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
 _PLURAL_SHARE = 0.9
+_LEAST_RECALL = 2 * GUESSED_RECALL  # or it would be taken for a guess, or for the user's own
+
+
+class Goals(NamedTuple):
+    """What the patterns should find between them: tuples, or statements."""
+
+    of_occurrence: Array
+    worth: Array
 
 
 def short_list(
     graph: ContextGraph,
     precision: Array,
     recall: Array,
-    worth: Array,
+    goals: Goals,
     variables: Sequence[Variable],
     list_patterns: Array = NONE,
 ) -> tuple[RankedPattern, ...]:
     """It ends in the patterns of mere co-occurrence, which rank what is left."""
     # Patterns within a sentence are chosen apart, since another corpus may have no subjects.
-    families = [_select(graph, precision * (graph.takes_subject == side), worth) for side in (0, 1)]
+    families = [_select(graph, precision * (graph.takes_subject == side), goals) for side in (0, 1)]
     firsts = (family[:_WITH_PLURALS] for family in families)
     order = [*list_patterns, *chain(*firsts), *chain(*families)]
     chosen = np.array(list(dict.fromkeys(order)), np.int64)
     learned, trees = {}, graph.patterns(chosen, variables)
     for number, pattern in zip(chosen, trees, strict=True):
-        figures = round(float(precision[number]), 3), round(float(recall[number]), 3)
+        figures = (
+            round(float(precision[number]), 3),
+            max(round(float(recall[number]), 3), _LEAST_RECALL),
+        )
         learned[str(pattern)] = RankedPattern(str(pattern), *figures, lists=number in list_patterns)
     for tree in trees[: len(list_patterns) + 2 * _WITH_PLURALS]:
         singular = learned[str(tree)]
@@ -65,30 +77,33 @@ def _plurals(pattern: Pattern) -> Iterator[Pattern]:
             yield replace(pattern, elements=(*elements[:place], plural, *elements[place + 1 :]))
 
 
-def _select(graph: ContextGraph, precision: Array, worth: Array) -> list[int]:
-    """Greedily takes the pattern that most raises the best precision of the tuples worth finding.
+def _select(graph: ContextGraph, precision: Array, goals: Goals) -> list[int]:
+    """Greedily takes the pattern that most raises the best precision of what is worth finding.
 
     A near-duplicate of one already taken is folded into it.
     """
-    patterns, tuples, _ = graph.edges
-    tuples_of = Ragged(offsets_of(np.bincount(patterns, minlength=graph.pattern_count)), tuples)
+    useful, worth = precision.nonzero()[0], goals.worth
+    owners, occurrences = graph.occurrences_of.gather(useful)
+    pairs = distinct(useful[owners] << 32 | goals.of_occurrence[occurrences])
+    patterns, found = pairs >> 32, pairs & 0xFFFFFFFF
+    found_by = Ragged(offsets_of(np.bincount(patterns, minlength=graph.pattern_count)), found)
     # Squaring makes a precise pattern worth more than a loose one that covers a little more.
     merit = precision**2 * (
         1 + _PLAINNESS * (graph.has_content * 1 + graph.is_tight + graph.is_exact)
     )
-    gains = merit * np.bincount(patterns, worth[tuples], graph.pattern_count)
+    gains = merit * np.bincount(patterns, worth[found], graph.pattern_count)
     considered = np.argsort(-gains, kind="stable")[:_CONSIDERED]
     queue = [(-gains[p], p) for p in considered[gains[considered] > 0].tolist()]
     reached, least_gain = np.zeros(len(worth)), max(_LEAST_GAIN, _LEAST_SHARE * worth.sum())
     chosen: list[int] = []
     while queue and len(chosen) < _MOST_PATTERNS and (not chosen or -queue[0][0] >= least_gain):
         _, pattern = heapq.heappop(queue)
-        own = tuples_of[pattern]
+        own = found_by[pattern]
         gain = float(np.maximum(merit[pattern] - reached[own], 0) @ worth[own])
         if queue and gain < -queue[0][0] - 1e-9:  # gains only fall, so a stale one is a bound
             heapq.heappush(queue, (-gain, pattern))
         elif (gain >= least_gain or not chosen) and not any(
-            _overlap(own, tuples_of[other]) > _NEAR_DUPLICATE for other in chosen
+            _overlap(own, found_by[other]) > _NEAR_DUPLICATE for other in chosen
         ):
             reached[own] = np.maximum(reached[own], merit[pattern])
             chosen.append(pattern)

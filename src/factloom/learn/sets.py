@@ -13,7 +13,7 @@ from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.relation import RelationModel
-from factloom.learn.selection import short_list
+from factloom.learn.selection import Goals, short_list
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.models.types import LearnedType
@@ -75,11 +75,9 @@ def learn_set(
             "Give names that the text uses in like ways, or more of them."
         )
     recall = support / candidates.membership.sum()
-    return replace(
-        draft,
-        columns=(replace(column, learned=learned),),
-        patterns=short_list(graph, precision, recall, candidates.membership, draft.typed_variables),
-    )
+    goals = Goals(candidates.tuple_of_occurrence, candidates.membership)
+    ranked = short_list(graph, precision, recall, goals, draft.typed_variables)
+    return replace(draft, columns=(replace(column, learned=learned),), patterns=ranked)
 
 
 def _is_read(sentence_hashes: Array, frequencies: Array) -> Array:

@@ -18,6 +18,7 @@ _FEATURES_KEPT = 200
 _PENALTY = 0.5
 _LEAST_MEMBERS = 8  # fewer examples than this teach no type
 _DECISIVE = 4.0  # the weight of being defined as the type's own noun
+_DEFINITION_LIFT, _DEFINED_MEMBERSHIP = 10, 0.8
 _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
 _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
@@ -36,6 +37,7 @@ class LearnedType:
     typical: float
     weights: Mapping[str, float]
     strict: bool = True  # otherwise it is only evidence, which a precise pattern can outweigh
+    defined_by: str = ""  # the feature that gave its examples, such as `is a: country`
 
     @property
     def nouns(self) -> list[str]:
@@ -52,7 +54,13 @@ class LearnedType:
         return sigmoid(np.bincount(profiles.rows, cells, len(profiles.entities)) + self.bias)
 
     def membership(self, profiles: pf.Profiles) -> Array:
-        return np.minimum(self.scores(profiles) / self.typical, 1)
+        membership = np.minimum(self.scores(profiles) / self.typical, 1)
+        if not self.defined_by:
+            return membership
+        # Gold is used unlike most elements, but the text says that it is one.
+        said = np.minimum(_DEFINITION_LIFT * membership, _DEFINED_MEMBERSHIP)
+        is_said = profiles.having(profiles.feature_hashes == pf.feature_hashes([self.defined_by]))
+        return np.maximum(membership, said * is_said)
 
 
 def nouns_of(header: str) -> list[str]:
@@ -196,7 +204,8 @@ class TypeLearner:
         named |= {decisive: _DECISIVE} if decisive else {}
         ordered = sorted(named.items(), key=lambda item: (-abs(round(item[1], 2)), item[0]))
         kept = {feature: round(weight, 2) for feature, weight in ordered if abs(weight) >= 0.05}
-        return LearnedType(description, round(bias, 2), max(round(float(typical), 3), 0.001), kept)
+        typical = max(round(float(typical), 3), 0.001)
+        return LearnedType(description, round(bias, 2), typical, kept, defined_by=decisive)
 
     def _telling_features(
         self, labelled: Array, is_member: Array, is_usable: Array | bool

@@ -12,7 +12,7 @@ from factloom.text.lexicon import MONTH_NUMBERS
 from factloom.text.tokens import string_hashes
 
 _ACCENTS = re.compile("[\u0300-\u036f]+")
-_IGNORED = re.compile("[- .,'/’ʼ‐‑–\u00a0\u00ad]")
+_IGNORED = re.compile("[- .,'/’ʼʻ‐‑–\u00a0\u00ad]")
 _ASCII_IGNORED = {code: None for code in range(128) if _IGNORED.match(chr(code))}  # much faster
 _CASE_MATTERS = 3  # in names this short it tells CO from Co, and US from Us
 _QUALIFIER = re.compile(r"\s*\([^()]*\)$|(?<=[^\W\d]),(?: [^\W\da-z][\w.'-]*){1,3}$")
@@ -35,13 +35,24 @@ def _joint_name_hashes(names: Sequence[str]) -> Array:
     lines = "\n" + "\n".join(names)
     if lines.count("\n") != len(names):
         return _joint_name_hashes([name.replace("\n", " ") for name in names])
-    if not lines.isascii():
-        lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
     for article in ("\nThe ", "\nthe ", "\nTHE "):
         lines = lines.replace(article, "\n")
+    if not lines.isascii():
+        lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
     lines = lines.translate(_ASCII_IGNORED) if lines.isascii() else _IGNORED.sub("", lines)
     plain = lines.split("\n")[1:]
-    return string_hashes([n if len(n) <= _CASE_MATTERS else n.casefold() for n in plain])
+    return string_hashes(
+        [
+            n.casefold() if len(n) > _CASE_MATTERS else _short(n, name)
+            for n, name in zip(plain, names, strict=True)
+        ]
+    )
+
+
+def _short(plain: str, name: str) -> str:
+    """In a symbol, an accent or a mark within counts too: O is not Ö, nor Gd G-d. US is U.S."""
+    is_marked = len(name) <= _CASE_MATTERS + 1 and not (plain.isupper() and name.isascii())
+    return name.rstrip(".") if len(plain) < _CASE_MATTERS and is_marked else plain
 
 
 def unqualified(title: str) -> str:
