@@ -12,6 +12,8 @@ import pytest
         ("Then the Sunday Herald hired May Lind.", "$x hired $y", ("Sunday Herald", "May Lind")),
         ("Then Heck's Inc hired Jo Kim.", "$x hired $y", ("Heck's Inc", "Jo Kim")),
         ("Then San/Bar Corp hired Jo Kim.", "$x hired $y", ("San/Bar Corp", "Jo Kim")),
+        ("Then Tarn Gas and Light Co cut it.", "$x cut it", ("Tarn Gas and Light Co",)),
+        ("Then Tarn Inc and Light Co cut it.", "then $x and", ("Tarn Inc",)),
         ("Roe's Investors Service cut it.", "$x cut it", ("Roe's Investors Service",)),
         ("Then Sund's Dravo Steel cut it.", "$x cut it", ("Dravo Steel",)),
         ("Dunmore Inc. is based in Rome.", "$x is based in $y", ("Dunmore Inc.", "Rome")),

@@ -19,6 +19,7 @@ from factloom.learn.occurrences import Occurrences
 from factloom.learn.stems import variant_hashes
 from factloom.syntax.tree import Variable, Word
 from factloom.text import lexicon as lx
+from factloom.text.tokens import string_hashes
 
 _ANCHORS = 20  # patterns
 _SEEDS_WEIGHED = 20
@@ -31,6 +32,7 @@ _STATED_OTHERWISE = 0.2  # that a seed is stated in other words, however many ri
 _BREADTH = 2.0
 _TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
 _KEY_WORDS = 4
+_EVERYWHERE, _MANY_USES = 0.1, 1000  # the first is a share of the sentences
 _UNSEEN = 0.05  # sentences, for a seed that never stands beside a word
 _APART = 1 << 20  # tokens: in different sentences
 _LIST_BELIEF = 0.4
@@ -179,6 +181,7 @@ class Anchors:
         beliefs: Counter[str | int] = Counter()
         for anchor, tree, share in zip(anchors.tolist(), trees, belief.tolist(), strict=True):
             words = [e.term for e in tree.elements if isinstance(e, Word) and lx.is_content(e.term)]
+            words = [word for word in words if not self._is_everywhere(word)]
             beliefs[max(words, key=lambda w: key_word(w).focus) if words else anchor] += share
         chosen = [(key_word(cue), share) for cue, share in beliefs.most_common(_KEY_WORDS)]
         shares = np.array([share * word.beyond(w for w, _ in chosen) for word, share in chosen])
@@ -186,6 +189,14 @@ class Anchors:
         for place in shares.argsort(kind="stable"):
             anchored[chosen[place][0].occurrences] = min(1.25 * shares[place] / shares.max(), 1)
         return anchored
+
+    def _is_everywhere(self, word: str) -> bool:
+        """As `said` is in news, where it tells no more than a function word does."""
+        segments = {occurrences.segment for occurrences in self._candidates.found}
+        terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
+        uses = sum(len(segment.postings[term]) for segment, term in terms if term > 0)
+        sentences = sum(len(segment.sentence_hashes) for segment in segments)
+        return uses > max(_EVERYWHERE * sentences, _MANY_USES)
 
     def _key_word(self, cue: str | int, key: int) -> _KeyWord:
         """`cue` is a word, or else a pattern that has none."""

@@ -80,8 +80,8 @@ class Contrast:
         self._rivals = Rivals(candidates, decisions, self.shape)
         self._is_in_graph = np.bincount(graph.edges.tuples, minlength=len(candidates)) > 0
         self._facts = self._first_forms()
-        vouched, anchored_sentences = self._anchoring()
-        self._anchored_merit = _ANCHORED_MERIT * np.log1p(anchored_sentences)
+        vouched, self.anchored_sentences = self._anchoring()
+        self._anchored_merit = _ANCHORED_MERIT * np.log1p(self.anchored_sentences)
         in_place = graph.mean_by_pattern(self.shape.anchored)
         self._relevance = self._relevance_to_seeds(vouched, in_place)
         self._lift_share = graph.is_telling * np.maximum(in_place, _UNANCHORED_LIFT)

@@ -7,7 +7,8 @@ from factloom.errors import LearningError
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION
 
-_ODD_SHARE = 0.5  # of a typical seed's score on its own merits, and of its leading patterns
+_ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
+_ATTESTED = 3  # sentences with the key word; a seed with so many only has strong rivals
 _FEW_SEEDS = 10  # among more, a wrong one does no harm
 _ONE_VALUE = 0.85  # of uniqueness
 _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the seed's share
@@ -40,14 +41,13 @@ def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: li
         return " | ".join(column.range.domain.names(value)[0] for column, value in columns)
 
     keys, is_outled = candidates.keys[contrast.shape.key], _is_outled(contrast, judgement)
+    is_weak = scores < _ODD_SHARE * np.median(scores[stated] if len(stated) else 0)
     for seed in seeds.tolist():
         if seed not in stated:
             notes.append(
                 f"The seed {shown(seed)} is not stated: no sentence holds its names together."
             )
-        elif is_outled[seed] or all(
-            merit[seed] < _ODD_SHARE * np.median(merit[stated]) for merit in (scores, judgement.led)
-        ):
+        elif is_outled[seed] or (is_weak[seed] and contrast.anchored_sentences[seed] < _ATTESTED):
             merits = judgement.led if is_outled[seed] else scores
             best = int(np.argmax(merits * (keys == keys[seed])))
             is_clear = is_outled[seed] or scores[best] >= DEFAULT_CUTOFF

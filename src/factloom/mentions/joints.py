@@ -118,6 +118,14 @@ def _lists_fields(flags: Array, start: int, end: int) -> bool:
 
 
 @kernel_helper
+def _is_one_firm(flags: Array, end: int) -> bool:
+    """Tarn Gas and Light Co, but not Tarn Inc and Brinex Co."""
+    if not flags[end + 1] & lx.CASE or flags[end - 1] & (lx.COMPANY | lx.FUNCTION):
+        return False
+    return flags[end + 2] & lx.COMPANY != 0 and flags[end + 2] & lx.CASE != 0
+
+
+@kernel_helper
 def _after_tight_mark(flags: Array, end: int) -> int:
     last, after = int(flags[end - 1]), int(flags[end + 1])
     if flags[end] & lx.HYPHEN:
@@ -166,7 +174,7 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
         is_body = after & lx.CASE == lx.TITLE and not (last | after) & (lx.HEAD | lx.DEMONYM)
         if is_body and _closes_with(flags, end + 2, 2, lx.HEAD):  # the Roads and Rivers Board
             return end + 1
-    if joint & lx.CONJUNCTION and _lists_fields(flags, start, end):
+    if joint & lx.CONJUNCTION and (_lists_fields(flags, start, end) or _is_one_firm(flags, end)):
         return end + 1
     if joint & lx.ABBREVIATION and joint & lx.NUMERAL and after & lx.PERIOD:  # Venn v. Lind
         return end + 2
