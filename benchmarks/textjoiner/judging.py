@@ -20,8 +20,8 @@ class Need:
     name: str
     shared: Path
     query: str
-    single: str
     right: str
+    single: str = ""
     gold: str = ""
     held_out: bool = False
     scarce: bool = False
@@ -53,8 +53,8 @@ def key_of(row: factloom.Row, columns: list[str]) -> Names:
     return tuple(row[column] for column in sorted(columns))
 
 
-def read_needs(shared: Path) -> list[Need]:
-    needs = tomllib.loads(Path(__file__).with_name("needs.toml").read_text("utf-8"))
+def read_needs(shared: Path, file: str = "needs.toml") -> list[Need]:
+    needs = tomllib.loads(Path(__file__).with_name(file).read_text("utf-8"))
     return [Need(name, shared, **fields) for name, fields in needs.items()]
 
 
