@@ -93,7 +93,7 @@ def test_contexts_are_what_the_matcher_finds(build):
         ]
     )
     domain = any_entity(index.snapshot)
-    occurrences = find_occurrences(index.snapshot, [Range(domain)] * 2, Scope())
+    occurrences = find_occurrences(index.snapshot, [Range(domain)] * 2, Scope(), with_misread=True)
     values = np.concatenate([each.values for each in occurrences])
     tuples, numbers = np.unique(values, axis=0, return_inverse=True)
     graph = ContextGraph(occurrences, numbers)

@@ -22,7 +22,7 @@ class Tagged(NamedTuple):
 def tagged_sentences(task: Task) -> list[Tagged]:
     snapshot, spans, rows = task.index.snapshot, defaultdict(dict), defaultdict(set)
     domains = [each.domain for each in task.ranges]
-    for found in find_occurrences(snapshot, task.ranges, Scope()):
+    for found in find_occurrences(snapshot, task.ranges, Scope(), with_misread=True):
         if found.arrangement.about is not None:
             continue
         # The peers read neither pronouns nor the far members of a list.

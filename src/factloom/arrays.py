@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Array: TypeAlias = NDArray[Any]
 
 NONE = np.empty(0, np.int64)
+_WORTH_PACKING, _WORTH_ORDERING = 300, 500  # keys
 _ODD_MULTIPLIER = np.int64(0x2545F4914F6CDD1D)
 
 
@@ -52,11 +53,20 @@ def distinct(values: Array) -> Array:
     return ordered[run_starts(ordered)]
 
 
+def _searched(ordered: Array, wanted: Array) -> Array:
+    """Many searches of a long array are much quicker in order."""
+    if min(len(ordered), len(wanted)) < _WORTH_ORDERING or wanted.ndim > 1:
+        return ordered.searchsorted(wanted)
+    order, places = _sorted(wanted)[0], np.empty(len(wanted), np.int64)
+    places[order] = ordered.searchsorted(wanted.take(order))
+    return places
+
+
 def find(ordered: Array, wanted: Array) -> Array:
     """The place of each wanted value in a sorted array, or -1."""
     if not len(ordered):
         return np.full(len(wanted), -1)
-    places = np.minimum(ordered.searchsorted(wanted), len(ordered) - 1)
+    places = np.minimum(_searched(ordered, wanted), len(ordered) - 1)
     return np.where(ordered[places] == wanted, places, -1)
 
 
@@ -64,7 +74,7 @@ def lookup(ordered: Array, values: Array, wanted: Array, missing: Array | float)
     """Reads a mapping that is held as sorted keys beside their values."""
     if not len(ordered):
         return np.full(len(wanted), missing)
-    places = ordered.searchsorted(wanted)
+    places = _searched(ordered, wanted)
     is_found = ordered.take(places, mode="clip") == wanted
     return np.where(is_found, values.take(places, axis=0, mode="clip"), missing)
 
@@ -105,23 +115,36 @@ class Ragged:
         return owner, self.values.take(places, axis=0)
 
 
+def _sorted(keys: Array) -> tuple[Array, Array]:
+    """The stable order of some integers, and numbers that are equal where the sorted ones are."""
+    if len(keys) < _WORTH_PACKING:
+        order = keys.argsort(kind="stable")
+        return order, keys[order]
+    # Sorting values is several times as fast as sorting indexes, so each carries its own.
+    least, bits = int(keys.min()), len(keys).bit_length()
+    dropped = max((int(keys.max()) - least).bit_length() + bits - 64, 0)
+    marked = np.subtract(keys, least, dtype=np.int64).view(np.uint64)
+    marked >>= dropped
+    marked <<= bits
+    marked |= np.arange(len(keys), dtype=np.uint64)
+    marked.sort()
+    order = (marked & ((1 << bits) - 1)).view(np.int64)
+    if not dropped:
+        marked >>= bits
+        return order, marked.view(np.int64)
+    ordered = keys.take(order)
+    if (ordered[1:] < ordered[:-1]).any():  # the few that differ only in the dropped bits
+        mended = ordered.argsort(kind="stable")
+        return order.take(mended), ordered.take(mended)
+    return order, ordered
+
+
 class Groups(Ragged):
     """The items of an array, gathered by equal key. Groups are in key order, items in their own."""
 
     @classmethod
     def of(cls, keys: Array) -> Self:
-        bits = len(keys).bit_length()
-        if len(keys) and keys.min() >= 0 and int(keys.max()).bit_length() + bits < 64:
-            # Sorting values is several times as fast as sorting indexes.
-            ordered = np.left_shift(keys, bits, dtype=np.int64)
-            order = np.arange(len(keys))
-            ordered |= order
-            ordered.sort()
-            np.bitwise_and(ordered, (1 << bits) - 1, out=order)
-            ordered >>= bits
-        else:
-            order = keys.argsort(kind="stable")
-            ordered = keys[order]
+        order, ordered = _sorted(keys)
         return cls(np.concatenate([run_starts(ordered), [True]]).nonzero()[0], order)
 
     def first_items(self) -> Array:
@@ -135,8 +158,8 @@ class Groups(Ragged):
 
 def numbered(keys: Array) -> tuple[Array, Array]:
     """Numbers the distinct keys in order: each item's number, and an item with each number."""
-    order = keys.argsort()
-    starts = run_starts(keys[order])
+    order, ordered = _sorted(keys)
+    starts = run_starts(ordered)
     numbers = np.empty(len(keys), np.int64)
     numbers[order] = starts.cumsum() - 1
     return numbers, order[starts]

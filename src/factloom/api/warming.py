@@ -11,7 +11,7 @@ from factloom.kernels import WORTH_COMPILING, always_compiled, are_stored
 from factloom.progress import Progress
 
 _TEXT = "It lies near Orm, Tarn and Ulm, far south of Vestia."
-_QUERIES = ('"$x , $y"', '"near $x , * ... of $y"')
+_QUERIES = ('"$x , $y"', '"near $x , * ... of $y"', '"$x ... [Vestia]"')
 
 
 def warm_up(snapshot: Snapshot, build: Callable[..., Querying], progress: Progress) -> None:

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from factloom.arrays import Array, ranges
+from factloom.arrays import Array
 from factloom.index.keys import CHARACTERS_A_KEY
-from factloom.kernels import kernel
+from factloom.kernels import kernel, read
 
 _KEYS_A_FENCE = 16  # of the listed keys, one in so many has its entity beside it
 
@@ -23,27 +23,32 @@ def entity_key_arrays(entity_of_key: Array, keys_by_entity: Array) -> dict[str, 
 
 def keys_of(arrays: Mapping[str, Array], entities: Array) -> Array:
     keys, wanted = arrays["keys_by_entity"], entities.astype(np.int32)
-    firsts, lengths = arrays["fences"].searchsorted(wanted), np.empty(len(wanted), np.int64)
-    if len(arrays["entity_of_key"]) != len(keys) + 1:
-        raise IndexError("The keys are not those of this segment.")
-    _narrow.sized(CHARACTERS_A_KEY * len(keys))(
-        arrays["entity_of_key"], keys, wanted, firsts, lengths
-    )
-    return keys.take(ranges(firsts, lengths)[1])
+    given = arrays["entity_of_key"], keys, arrays["fences"], wanted
+    collect, found = _collect.sized(CHARACTERS_A_KEY * len(keys)), np.empty(0, np.int32)
+    count = 2 * len(entities) + 1
+    while count > len(found):
+        found = np.empty(count, np.int32)
+        count = collect(*given, found)
+    return found[:count]
 
 
 @kernel
-def _narrow(entities: Array, keys: Array, wanted: Array, firsts: Array, lengths: Array) -> None:
-    """`firsts` comes with the next fence of each entity. Damaged keys are kept within bounds."""
-    for item in range(len(wanted)):
-        high = min(int(firsts[item]) * _KEYS_A_FENCE, len(keys))
+def _collect(entities: Array, keys: Array, fences: Array, wanted: Array, found: Array) -> int:
+    """Counts the keys of the wanted entities, and writes as many as there is room for."""
+    count = 0
+    for entity in wanted:
+        low, high = 0, len(fences)
+        while low < high:
+            middle = (low + high) >> 1
+            low, high = (middle + 1, high) if fences[middle] < entity else (low, middle)
+        high = min(low * _KEYS_A_FENCE, len(keys))
         low = max(high - _KEYS_A_FENCE, 0)
         while low < high:
             middle = (low + high) >> 1
-            if entities[min(max(keys[middle], 0), len(keys))] < wanted[item]:
-                low = middle + 1
-            else:
-                high = middle
-        while high < len(keys) and entities[min(max(keys[high], 0), len(keys))] == wanted[item]:
-            high += 1
-        firsts[item], lengths[item] = low, high - low
+            is_before = read(entities, keys[middle]) < entity
+            low, high = (middle + 1, high) if is_before else (low, middle)
+        while low < len(keys) and read(entities, keys[low]) == entity:
+            if count < len(found):
+                found[count] = keys[low]
+            count, low = count + 1, low + 1
+    return count

@@ -6,7 +6,7 @@ A snapshot or a segment travels as a reference, which each side resolves in its 
 import io
 import os
 import pickle
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextvars import copy_context
 from functools import lru_cache, partial
 from pathlib import Path
@@ -19,6 +19,7 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.progress import stopping_point
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _WORTH_THREADS = 100_000_000  # positions
@@ -35,6 +36,13 @@ def map_groups(snapshot: Snapshot, scan: Callable[[range], Result]) -> Iterator[
     """The same for a scan that takes several segments at once, by their numbers."""
     size = _SEGMENTS_A_THREAD if _is_large(snapshot) else max(len(snapshot.segments), 1)
     return _map(snapshot, scan, 1 if snapshot.cluster else size)
+
+
+def map_here(
+    snapshot: Snapshot, work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """For work whose results are too large to travel. It stays in this process."""
+    return _on_threads(work, items) if _is_large(snapshot) else map(work, items)
 
 
 def _scan_one(snapshot: Snapshot, scan: Callable[[Segment], Result], group: range) -> Result:
@@ -57,18 +65,18 @@ def _results(
     snapshot: Snapshot, scan: Callable[[range], Result], groups: list[range]
 ) -> Iterator[Result]:
     if snapshot.cluster is None:
-        return _on_threads(scan, groups) if _is_large(snapshot) else map(scan, groups)
+        return map_here(snapshot, scan, groups)
     work = partial(_scan_on_worker, snapshot.folder, snapshot.manifest, _packed(snapshot, scan))
     return (_unpacked(snapshot, result) for _, result in snapshot.cluster.map(work, groups))
 
 
-def _on_threads(scan: Callable[[range], Result], groups: list[range]) -> Iterator[Result]:
+def _on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Kernels and NumPy's larger loops run while other threads do."""
     from concurrent.futures import ThreadPoolExecutor
 
     context = copy_context()  # it tells each thread when to stop
     with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
-        yield from threads.map(lambda group: context.copy().run(scan, group), groups)
+        yield from threads.map(lambda item: context.copy().run(work, item), items)
 
 
 @naming_damage

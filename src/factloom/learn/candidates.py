@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from factloom.arrays import Array, best_of_each, joined, lookup, mixed, numbered, packed, run_starts
+from factloom.index.scans import map_here
 from factloom.learn.columns import Values
-from factloom.learn.misreadings import is_misread
 from factloom.learn.occurrences import Occurrences
 
 _NEVER = np.iinfo(np.int64).max
@@ -33,20 +33,14 @@ class Candidates:
         self, found: Sequence[Occurrences], columns: Sequence[Values], extra: Array
     ) -> None:
         """`extra` has a row of values for each tuple to include whether or not it occurs."""
-        self.found = [
-            o.take(~is_misread(o.segment, o.starts, o.arrangement.about is not None)) for o in found
-        ]
-        values = np.concatenate([extra, *(occurrences.values for occurrences in self.found)])
-        keys = packed(list(values.T))
-        numbers, examples = numbered(keys)
-        self.tuples: Array = values[examples]
+        self.found, self.columns = found, columns
+        self.tuples, numbers = _distinct_rows([extra, *(each.values for each in found)])
         self.extra, self.tuple_of_occurrence = numbers[: len(extra)], numbers[len(extra) :]
         self.sentence_of_occurrence = self.each(lambda o: o.segment.sentence_hashes[o.sentences])
         self.memberships = np.stack(
             [c.membership_of(v) for c, v in zip(columns, self.tuples.T, strict=True)]
         )
         self.membership = self.memberships.prod(axis=0)
-        self.columns = columns
         self.is_strict = np.array([column.is_strict for column in columns])
 
         # A statement is a tuple in one sentence, however often the sentence is copied.
@@ -57,17 +51,20 @@ class Candidates:
         self.sentence_of_statement = self.sentence_of_occurrence[examples]
         self.sentence_counts = np.bincount(self.tuple_of_statement, minlength=len(self))
         self._subject_columns = self.each(
-            lambda o: np.full(len(o), -1 if o.arrangement.about is None else o.arrangement.about)
+            lambda o: np.full(
+                len(o), -1 if o.arrangement.about is None else o.arrangement.about, np.int8
+            )
         )
         self._depths = self.each(_depths)
-        self.keys = [self._keys(column) for column in range(len(columns))]
+        namesakes = self.each(_namesakes)
+        self.keys = [self._keys(column, namesakes) for column in range(len(columns))]
 
     def __len__(self) -> int:
         return len(self.tuples)
 
     def each(self, read: Callable[[Occurrences], Array]) -> Array:
         """Something about every occurrence."""
-        return joined([read(occurrences) for occurrences in self.found])
+        return joined(list(map_here(self.columns[0].range.domain.snapshot, read, self.found)))
 
     def numbers_of(self, values: Array) -> Array:
         """The number of each row of values, or -1."""
@@ -82,14 +79,14 @@ class Candidates:
             return np.full(len(self), -1)
         return self.numbers_of(self.tuples[:, [1, 0, *range(2, len(self.columns))]])
 
-    def _keys(self, column: int) -> Array:
+    def _keys(self, column: int, namesakes: Array) -> Array:
         """Numbers each tuple's value in a column, telling Portland, Maine from Portland, Oregon.
 
         A tuple belongs to the namesake on whose page it is stated, else to the best known one.
         """
         values = self.tuples[:, column]
         on_page = (self._subject_columns == column).nonzero()[0]
-        pages = self.each(_namesakes)[on_page]
+        pages = namesakes[on_page]
         first = best_of_each(self.tuple_of_occurrence[on_page], -self._depths[on_page], pages)
         housed, pages = self.tuple_of_occurrence[on_page[first]], pages[first]
         main = best_of_each(values[housed], self.sentence_counts[housed], pages)
@@ -119,6 +116,16 @@ class Candidates:
                 is_on_page / np.sqrt(1 + (depths >> 32)),
             ]
         return np.stack(features, axis=1)
+
+
+def _distinct_rows(parts: Sequence[Array]) -> tuple[Array, Array]:
+    """In order, with the number of each row given."""
+    columns = [
+        np.concatenate([part[:, n] for part in parts], dtype=np.int32)
+        for n in range(parts[0].shape[1])
+    ]
+    numbers, examples = numbered(packed(columns))
+    return np.stack([column[examples] for column in columns], axis=1).astype(np.int64), numbers
 
 
 def _depths(occurrences: Occurrences) -> Array:

@@ -58,9 +58,10 @@ def extract(
     for query in queries:
         progress("Running patterns", len(found), len(queries))
         found.append(run_pattern(snapshot, query, ranges, scope))
-    proposed = np.concatenate([known, *(each.tuples for each in found)])
     candidates = Candidates(
-        find_occurrences(snapshot, list(ranges.values()), scope), columns, proposed
+        find_occurrences(snapshot, list(ranges.values()), scope),
+        columns,
+        np.concatenate([known, *(each.tuples for each in found)]),
     )
     known_numbers, *matched, _ = np.split(
         candidates.extra, np.cumsum([len(known), *(len(f.tuples) for f in found)])

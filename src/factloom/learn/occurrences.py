@@ -12,6 +12,7 @@ from factloom.arrays import Array, mixed, ranges
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
+from factloom.learn.misreadings import is_misread
 from factloom.match.domains import Bindable
 from factloom.match.scope import Scope
 from factloom.match.slots import Range, Slot, other_members
@@ -67,21 +68,30 @@ def arrangements(width: int) -> Iterator[Arrangement]:
 
 
 def find_occurrences(
-    snapshot: Snapshot, columns: Sequence[Range], scope: Scope
+    snapshot: Snapshot, columns: Sequence[Range], scope: Scope, *, with_misread: bool = False
 ) -> list[Occurrences]:
     narrowest = min(columns, key=lambda column: (column.frequency, column.domain.size))
-    scan = partial(_occurrences_in, snapshot, columns, narrowest, scope)
+    scan = partial(_occurrences_in, snapshot, columns, narrowest, scope, with_misread)
     return [each for found in map_segments(snapshot, scan) for each in found]
 
 
 def _occurrences_in(
-    snapshot: Snapshot, columns: Sequence[Range], narrowest: Range, scope: Scope, segment: Segment
+    snapshot: Snapshot,
+    columns: Sequence[Range],
+    narrowest: Range,
+    scope: Scope,
+    with_misread: bool,
+    segment: Segment,
 ) -> list[Occurrences]:
     sentences = _sentences_of(segment, narrowest)
     if (admitted := scope.admits(snapshot, segment, sentences)) is not None:
         sentences = sentences[admitted]
     spans = [_spans_in(segment, column, sentences) for column in columns]
     found = [_arrange(segment, columns, spans, each) for each in arrangements(len(columns))]
+    if not with_misread:
+        found = [
+            o.take(~is_misread(segment, o.starts, o.arrangement.about is not None)) for o in found
+        ]
     return [occurrences for occurrences in found if len(occurrences)]
 
 
@@ -103,7 +113,7 @@ def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
         starts, ends = bindable.layer.starts[touched[kept]], bindable.layer.ends[touched[kept]]
         before = bindable.members_before
         heads = bindable.layer.starts[members - before[members]][kept] if len(before) else starts
-        demands = np.broadcast_to(demands, len(members))[kept]
+        demands = np.broadcast_to(demands, len(members))[kept].astype(np.uint8)
         parts.append((starts, ends, values[kept], demands, heads))
 
     def within(bindable: Bindable) -> Array:
@@ -166,7 +176,8 @@ def _arrange(
         *map(by_place, ("starts", "ends", "demands")),
         _lists(segment, sentences, by_place("heads")),
     )
-    return Occurrences(segment, arrangement, sentences, values, *arrays).take(is_apart)
+    narrow = sentences.astype(np.int32), values.astype(np.int32)  # there may be tens of millions
+    return Occurrences(segment, arrangement, *narrow, *arrays).take(is_apart)
 
 
 def _lists(segment: Segment, sentences: Array, heads: Array) -> Array:

@@ -8,6 +8,7 @@ from factloom.arrays import NONE, Array, joined
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import bit_count, filled, kernel, read
 from factloom.match.domains import any_entity
+from factloom.match.edges import ANY_TERM
 from factloom.match.rarest import NO_WORD, find_rarest
 from factloom.match.slots import Slot
 from factloom.match.steps import cuts_beside
@@ -19,7 +20,7 @@ _LOW_31 = (1 << 31) - 1
 
 
 class Anchor:
-    """The elements `first` to `stop` of a pattern. For a slot they are none, at one of its edges.
+    """The elements `first` to `stop` of a pattern. For a slot they are a word beside it, or none.
 
     `hashes` is by element, `terms` by segment and element, and `slots` by element too.
     """
@@ -37,8 +38,11 @@ class Anchor:
                 cost = _SLOT_COST * min(slot.range.frequency, snapshot.positions) + 1
                 if cost < self.cost:
                     # A word beside the slot rules out most of its spans before they are bound.
-                    has_word = place + 1 < len(hashes) and hashes[place + 1] != NO_WORD
-                    self.first = self.stop = place + int(has_word)
+                    self.first = self.stop = place
+                    if place + 1 < len(hashes) and hashes[place + 1] != NO_WORD:
+                        self.first, self.stop = place + 1, place + 2
+                    elif place and hashes[place - 1] != NO_WORD:
+                        self.first = place - 1
                     self.cost, self._slot_place = cost, place
 
     def chunks(self, group: range) -> Iterator[tuple[Array, Array, int]]:
@@ -61,7 +65,11 @@ class Anchor:
         segment = self._snapshot.segments[number]
         if self._slot_place is not None:
             slot, at_end = self._slots[self._slot_place], self.first > self._slot_place
-            return slot.edges(segment, at_end) if self.terms[number, 0] >= 0 else NONE
+            terms, width = self.terms[number], self.stop - self.first
+            if terms[0] < 0:
+                return NONE
+            edges = slot.edges(segment, at_end, int(terms[self.first]) if width else ANY_TERM)
+            return edges if at_end else edges - width
         low, high, _, _ = self._ranges[number]
         positions, size = segment.postings.values[low:high], len(segment.words)
         if self.stop - self.first > 1 or len(positions) * _DENSE <= size:

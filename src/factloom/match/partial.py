@@ -40,7 +40,7 @@ class Partial:
 
     def take_slot(self, slot: Slot, side: int, spend: Callable[[int], None]) -> None:
         views, children = slot.range.domain.views(self._group), 3
-        given = views, self._terms, slot.rules, slot.range.is_allowed, side
+        given = views, self._terms, slot.rules, slot.range.allowed_bits, side
         while not self._take(steps.take_spans, 2, children, *given):
             spend(children * self.table.shape[1])
             children *= 3

@@ -10,10 +10,11 @@ import numpy as np
 from factloom.arrays import Array, distinct, joined, ranges
 from factloom.index.segment import Segment
 from factloom.match.domains import Bindable, Domain
+from factloom.match.edges import edges_of, spans_of
 from factloom.mentions import kinds
 
 _ANY_CUT = 255
-_ALL_ALLOWED = np.empty(0, bool)
+_ALL_ALLOWED = np.empty(0, np.uint8)
 _NO_POSITIONS = np.empty(0, np.int32)
 
 
@@ -27,19 +28,19 @@ class Range:
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (self.domain, self.allowed)  # without its tables
 
-    @property
-    def is_allowed(self) -> Array:
-        """By value, and last for -1. It is empty if the range is not narrowed."""
-        return _ALL_ALLOWED if self.allowed is None else self._table
-
     @cached_property
-    def _table(self) -> Array:
-        table = np.zeros(self.domain.size + 1, bool)
-        table[self.allowed] = True
-        return table
+    def allowed_bits(self) -> Array:
+        """A bit for each value, which keeps it in the CPU's cache. Empty if it is not narrowed."""
+        if self.allowed is None:
+            return _ALL_ALLOWED
+        bits = np.zeros(self.domain.size // 8 + 1, np.uint8)
+        np.bitwise_or.at(bits, self.allowed >> 3, (1 << (self.allowed & 7)).astype(np.uint8))
+        return bits
 
     def admits(self, values: Array) -> Array:
-        return values >= 0 if self.allowed is None else self._table.take(values)
+        if self.allowed is None:
+            return values >= 0
+        return (values >= 0) & (self.allowed_bits.take(values >> 3) >> (values & 7) & 1 != 0)
 
     @cached_property
     def frequency(self) -> float:
@@ -91,28 +92,25 @@ class Slot:
             joined([bindable.layer.starts.take(spans) for bindable, spans in found]),
         )
 
-    def edges(self, segment: Segment, at_end: bool) -> Array:
-        """In order, the places where a pattern can meet the start, or the end, of its spans."""
-        edges = [_NO_POSITIONS]
-        for bindable, spans in self._spans(segment):
-            if self.list_step and len(bindable.members_after):
-                # A pattern reaches a member of a list through the member at its near end.
-                behind = bindable.members_before if self.list_step > 0 else bindable.members_after
-                steps = self.list_step * behind.take(spans).astype(np.int32)
-                spans = np.concatenate([spans, (spans - steps).compress(steps)])
-            edges.append((bindable.layer.ends if at_end else bindable.layer.starts).take(spans))
-        return distinct(np.concatenate(edges))
+    def edges(self, segment: Segment, at_end: bool, term: int) -> Array:
+        """In order, the starts or the ends of its spans that this term stands next to."""
+        edges = (
+            edges_of(segment.concordance, bindable, spans, self.list_step, at_end, term)
+            for bindable, spans in self._spans(segment)
+        )
+        return distinct(np.concatenate([_NO_POSITIONS, *edges]))
 
     def _spans(self, segment: Segment) -> Iterator[tuple[Bindable, Array]]:
-        domain, allowed = self.range.domain, self.range.allowed
+        domain, allowed, keys = self.range.domain, self.range.allowed, dict[int, Array]()
         for bindable in self.bindables(segment):
-            if allowed is None:
-                spans = (bindable.value_of_key >= 0).take(bindable.keys).nonzero()[0]
-            else:
-                spans = bindable.spans_of_key.gather(domain.keys_of(segment, bindable, allowed))[1]
-            if len(bindable.cuts):
-                spans = spans.compress(bindable.cuts.take(spans) & (_ANY_CUT - self._cuts) == 0)
-            yield bindable, spans
+            values = bindable.value_of_key
+            if id(values) not in keys:  # layers mostly share their keys
+                keys[id(values)] = (
+                    (values >= 0).nonzero()[0]
+                    if allowed is None
+                    else domain.keys_of(segment, bindable, allowed)
+                )
+            yield bindable, spans_of(segment.concordance, bindable, keys[id(values)], self._cuts)
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:

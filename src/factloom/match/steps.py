@@ -154,7 +154,7 @@ def take_spans(
     views: Views,
     terms: Array,
     rules: Array,
-    is_allowed: Array,
+    allowed: Array,
     side: int,
     table: Array,
     runs: Array,
@@ -163,7 +163,7 @@ def take_spans(
 ) -> int:
     """Binds a slot. If `grown` has no room, it changes nothing and returns -1.
 
-    `is_allowed` is by value, or empty where all are.
+    `allowed` is as `Range.allowed_bits`.
     """
     made = 0
     for run in range(len(runs)):
@@ -175,7 +175,7 @@ def take_spans(
             is_sought = layer == 0 or (cuts if layer == 1 else rules[BINDS_PRONOUNS]) != 0
             if is_sought and len(bindable.keys):
                 step = int(rules[LIST_STEP])
-                count = _bind(bindable, is_allowed, cuts, step, side, old, grown[:, made:])
+                count = _bind(bindable, allowed, cuts, step, side, old, grown[:, made:])
                 if count < 0:
                     return -1
                 made += count
@@ -186,7 +186,7 @@ def take_spans(
 @kernel_helper
 def _bind(
     bindable: Bindable,
-    is_allowed: Array,
+    allowed: Array,
     cuts: int,
     list_step: int,
     side: int,
@@ -236,5 +236,7 @@ def _bind(
         value, place = read(bindable.value_of_key, values[match]), unsigned(kept)
         edges[place], parents[place], spans[place] = edges[match], parents[match], spans[match]
         values[place] = value
-        kept += (value >= 0) & (read(is_allowed, max(value, 0)) if len(is_allowed) else 1)
+        kept += (value >= 0) & (
+            read(allowed, max(value, 0) >> 3) >> (value & 7) if len(allowed) else 1
+        )
     return kept

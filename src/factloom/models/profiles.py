@@ -6,12 +6,13 @@ on its text, so weights that were learned on one index apply to any other.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from factloom.arrays import Array, Groups, distinct, find, joined, mixed, numbered, ranges
+from factloom.index.scans import map_here
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.index.strings import stored_ragged
@@ -102,13 +103,11 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     everyone = np.arange(len(entities))
     observed = [_Observed(everyone, NAME, hashed(part)) for part in _shapes(names)]
     neighbours: list[tuple[Array, Array]] = []
-    for segment in snapshot.segments:
-        owners, mentions = _sampled_mentions(snapshot, segment, entities)
-        words = np.where(segment.term_flags & lx.NUMBER, hashed(["0"]), segment.term_hashes)
-        words[0] = edge
-        observed += _contexts(segment, words, owners, mentions)
-        observed += _definitions(segment, entities, owners, mentions)
-        neighbours += _neighbours(segment, owners, mentions)
+    read = partial(_read_segment, snapshot, entities, int(hashed(["0"])[0]), edge)
+    readings = map_here(snapshot, read, snapshot.segments)
+    for segment, (own, beside) in zip(snapshot.segments, readings, strict=True):
+        observed += own
+        neighbours += beside
         labelled = find(entities, segment.entity_of_key[segment.arrays["labelled.keys"]])
         chosen = (labelled >= 0) & segment.is_live[segment.arrays["labelled.documents"]]
         labels = [segment.labels[n] for n in segment.arrays["labelled.labels"][chosen].tolist()]
@@ -123,6 +122,18 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     other_names = hashed(snapshot.catalogue.names(others[examples]))
     observed.append(_Observed(owners, LISTED_WITH, other_names[numbers]))
     return _counted(entities, observed, strings)
+
+
+def _read_segment(
+    snapshot: Snapshot, entities: Array, number: int, edge: int, segment: Segment
+) -> tuple[list[_Observed], list[tuple[Array, Array]]]:
+    """Contexts and definitions, and neighbours. Every number, and the edge, reads as one hash."""
+    owners, mentions = _sampled_mentions(snapshot, segment, entities)
+    words = np.where(segment.term_flags & lx.NUMBER, number, segment.term_hashes)
+    words[0] = edge
+    contexts = _contexts(segment, words, owners, mentions)
+    definitions = _definitions(segment, entities, owners, mentions)
+    return [*contexts, *definitions], list(_neighbours(segment, owners, mentions))
 
 
 def introduced_with(snapshot: Snapshot, words: Sequence[str]) -> Array:
@@ -140,16 +151,21 @@ def introduced_with(snapshot: Snapshot, words: Sequence[str]) -> Array:
 
 
 def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]) -> Profiles:
-    rows, families, first, second = (
-        np.concatenate(
-            [np.broadcast_to(each[field], len(each.entities)) for each in observed] or [entities]
-        )
-        for field in range(4)
-    )
+    def column(field: int, dtype: type) -> Array:
+        parts = [np.broadcast_to(each[field], len(each.entities)) for each in observed]
+        return np.concatenate(parts, dtype=dtype, casting="unsafe")
+
+    rows, families, first, second = map(column, range(4), (np.int32, np.int8, np.int64, np.int64))
+    observed.clear()
     hashes = _hashes(families, first, second)
     columns, examples = numbered(hashes)
     cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
-    by_feature = hashes[examples], families[examples], first[examples], second[examples]
+    by_feature = (
+        hashes[examples],
+        families[examples].astype(np.int64),
+        first[examples],
+        second[examples],
+    )
     return Profiles(entities, cells >> 32, cells & 0xFFFFFFFF, counts, *by_feature, strings)
 
 

@@ -1,10 +1,12 @@
 """The MCP server. Its descriptions are all that an assistant knows of the query language."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Annotated, Literal
+from threading import Event
+from typing import Annotated, Literal, TypeVar
 
 import anyio
 from mcp.server.mcpserver import Context, MCPServer
@@ -13,10 +15,10 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 import factloom
-from factloom.progress import silent
+from factloom.progress import silent, stopped_by
 from factloom.server import inputs, outputs
 from factloom.server.asking import Asking
-from factloom.server.problems import described
+from factloom.server.problems import StoppedError, described
 from factloom.server.shelf import Shelf, default_folder
 from factloom.server.teaching import Teaching
 
@@ -57,6 +59,7 @@ _SAVES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_worl
 _POLL_SECONDS = 0.1
 _PATTERNS_SHOWN = 10
 
+T = TypeVar("T")
 Limit = Annotated[int, Field(ge=1, le=200)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Sentences = Annotated[int, Field(ge=0, le=20, description="Sentences for each row.")]
@@ -82,6 +85,21 @@ def _explaining() -> Iterator[None]:
         raise ToolError(described(error)) from error
 
 
+async def _while_wanted(work: Callable[[], T]) -> T:
+    """Runs it on a thread, which stops soon after the client cancels its request."""
+    given_up = Event()
+
+    def check() -> None:
+        if given_up.is_set():
+            raise StoppedError("The request was cancelled.")
+
+    try:
+        with _explaining(), stopped_by(check):
+            return await anyio.to_thread.run_sync(work, abandon_on_cancel=True)
+    finally:
+        given_up.set()
+
+
 def create_assistant(index: factloom.Index, relations: Path | None = None) -> MCPServer:
     server = MCPServer(
         "factloom", instructions=INSTRUCTIONS, version=version("factloom"), log_level="WARNING"
@@ -100,7 +118,7 @@ def _add_asking(server: MCPServer, asking: Asking) -> None:
             return Overview(index=asking.contents(), examples=asking.examples())
 
     @server.tool(description=GRAMMAR, annotations=_READS)
-    def query(
+    async def query(
         query: inputs.QueryText,
         limit: Limit = 20,
         offset: Offset = 0,
@@ -116,8 +134,7 @@ def _add_asking(server: MCPServer, asking: Asking) -> None:
             types=types or {},
             where=where or [],
         )
-        with _explaining():
-            return asking.table(asked)
+        return await _while_wanted(partial(asking.table, asked))
 
     @server.tool(annotations=_READS)
     def find_names(prefix: inputs.Name, limit: Limit = 8) -> list[outputs.KnownName]:
@@ -126,10 +143,9 @@ def _add_asking(server: MCPServer, asking: Asking) -> None:
             return asking.names(prefix, limit)
 
     @server.tool(annotations=_READS)
-    def why(query: inputs.QueryText, names: inputs.Names) -> outputs.Reasons:
+    async def why(query: inputs.QueryText, names: inputs.Names) -> outputs.Reasons:
         """Why a query has or lacks the row with these names, and the sentences nearest to it."""
-        with _explaining():
-            return asking.why(inputs.Why(query=query, names=names))
+        return await _while_wanted(partial(asking.why, inputs.Why(query=query, names=names)))
 
     @server.tool(annotations=_READS)
     def read_document(
@@ -181,7 +197,7 @@ def _add_teaching(server: MCPServer, teaching: Teaching) -> None:
             return await outcome(teaching.learn(lesson), limit, context)
 
     @server.tool(annotations=_READS)
-    def relation_rows(
+    async def relation_rows(
         name: inputs.Name,
         part: Literal["kept", "below", "doubtful"] = "kept",
         containing: Annotated[str, Field(max_length=1000)] = "",
@@ -193,8 +209,7 @@ def _add_teaching(server: MCPServer, teaching: Teaching) -> None:
         asked = inputs.RelationWindow(
             part=part, containing=containing, limit=limit, offset=offset, evidence=evidence
         )
-        with _explaining():
-            return teaching.table(name, asked, silent)
+        return await _while_wanted(partial(teaching.table, name, asked, silent))
 
     @server.tool(annotations=ToolAnnotations(idempotent_hint=True, open_world_hint=False))
     async def judge(

@@ -44,7 +44,8 @@ def written_occurrences(
     snapshot: Snapshot, ranges: Sequence[Range], scope: Scope
 ) -> list[Occurrences]:
     """As in the paper, every name is written out: no pronoun or page title stands in for one."""
-    found = (o for o in find_occurrences(snapshot, ranges, scope) if o.arrangement.about is None)
+    everywhere = find_occurrences(snapshot, ranges, scope, with_misread=True)
+    found = (each for each in everywhere if each.arrangement.about is None)
     return [each.take((each.demands != PRONOUN).all(axis=1)) for each in found]
 
 
