@@ -92,7 +92,8 @@ def use(scratch: Path) -> None:
         print(f"{query}: {median(times[1:]):.1f} ms, {total:,} rows (target: 100 ms)", flush=True)
     seeds = scratch.with_name("scale-seeds.csv")
     seeds.write_text(SEEDS)
-    print(f"learn: {cost_of(*FACTLOOM, 'learn', scratch, seeds, '--limit', TOP)} (target: 60 s)")
+    cost = cost_of(*FACTLOOM, "learn", scratch, seeds, "--limit", TOP)
+    print(f"learn: {cost}, {cost.own_gigabytes:.2f} GB without mapped files (target: 60 s, 4 GB)")
 
 
 def main() -> None:

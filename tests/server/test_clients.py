@@ -5,6 +5,7 @@ import signal
 import subprocess
 import sys
 from pathlib import Path
+from threading import Event
 
 import anyio
 import httpx
@@ -12,7 +13,8 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 import factloom
-from factloom.server.assistant import GRAMMAR
+from factloom.progress import stopping_point
+from factloom.server.assistant import GRAMMAR, create_assistant
 
 
 def test_schemathesis_finds_no_server_error_and_no_broken_promise(api, tmp_path):
@@ -102,3 +104,28 @@ def test_the_demo_serves_its_relation_on_loopback_and_stops_cleanly():
             demo.send_signal(signal.SIGINT)
         assert "Traceback" not in demo.stderr.read()
     assert (demo.returncode, contents["relations"]) == (0, ["capital"])
+
+
+def test_a_cancelled_mcp_query_stops(sample, monkeypatch):
+    started, stopped = Event(), Event()
+
+    def endless(*arguments, **options):
+        started.set()
+        try:
+            for _ in range(1000):
+                stopping_point()
+                stopped.wait(0.01)
+        except Exception:
+            stopped.set()
+            raise
+
+    async def give_up():
+        async with Client(create_assistant(factloom.open(sample))) as client:
+            async with anyio.create_task_group() as calls:
+                calls.start_soon(client.call_tool, "query", {"query": "city of $x"})
+                await anyio.to_thread.run_sync(started.wait, 10)
+                calls.cancel_scope.cancel()
+            assert await anyio.to_thread.run_sync(stopped.wait, 5)
+
+    monkeypatch.setattr(factloom.Index, "query", endless)
+    anyio.run(give_up)
