@@ -44,7 +44,9 @@ def test_italics_bound_a_name_in_every_format(wiki, build, tmp_path, italic, nam
     notes, page = tmp_path / "notes.md", tmp_path / "page.html"
     notes.write_text(f"We liked *{italic}* once.")
     page.write_text(f'<div class="mw-parser-output">We liked <i>{italic}</i> once.</div>')
-    for index in (wiki({"Pell": f"We liked ''{italic}'' once."}), build([notes]), build([page])):
+    (web := tmp_path / "web.html").write_text(f"<p>We liked <cite>{italic}</cite> once.</p>")
+    others = [build([file]) for file in (notes, page, web)]
+    for index in (wiki({"Pell": f"We liked ''{italic}'' once."}), *others):
         rows = list(index.query("liked ... $x"))
         assert {row["x"] for row in rows} == names
         assert rows[0]["evidence"] == f"We liked {italic} once."

@@ -78,6 +78,14 @@ def test_two_variables_are_paired_and_merged_by_score(index, rank):
     assert scores[-1] > 0
 
 
+def test_triples_do_not_assert_an_inferred_row(index, tmp_path):
+    rows = index.query(QUERY, infer=True)
+    rows.save(path := tmp_path / "rows.nt")
+    lines = path.read_text("utf-8").splitlines()
+    asserted = [line for line in lines if line.startswith("<") and ":column:" in line]
+    assert inferred(rows) and len(asserted) == len(rows) - len(inferred(rows))
+
+
 def test_one_variable_is_expanded(index):
     give_vectors(index, typical=["Garton", "Garport"])
     rows = inferred(index.query("$city is the capital", infer=True))

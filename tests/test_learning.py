@@ -227,6 +227,31 @@ def test_the_word_that_sets_the_seeds_apart_outweighs_the_one_beside_it(build):
     assert found(index.learn(right[:3]).rows) == set(right)
 
 
+def test_a_seed_is_read_in_the_long_forms_that_the_text_means(build):
+    firms = {"Alder": "Oslo", "Brinex": "Bonn", "Corvan": "Lyon", "Delmar": "Porto"}
+    text = "Shares of {0} Mills Corp rose. Today {0} Mills is based in {1}."
+    alone = [f"We like {firm} Mills." for firm in firms]
+    index = build([*alone, *(text.format(*firm) for firm in firms.items())])
+    relation = index.learn([("Alder Mills", "Oslo"), ("Brinex Mills", "Bonn")])
+    assert found(relation.rows) == {(f"{firm} Mills Corp", city) for firm, city in firms.items()}
+    assert "is read as Alder Mills Corp | Oslo" in relation.notes[0]
+
+
+def test_a_seed_that_is_never_stated_teaches_nothing(build):
+    index = build(FIRMS)
+    swayed = index.learn([*FIRM_SEEDS, ("Delmar", "Oslo")])
+    assert any("Delmar | Oslo is not stated" in note for note in swayed.notes)
+    assert swayed.model.columns == index.learn(FIRM_SEEDS).model.columns
+
+
+def test_a_surname_alone_is_no_second_row(build):
+    works = {"Orma": "Ada Venn", "Tarna": "Bo Lind", "Ulma": "Cy Roe", "Pella": "Di Falk"}
+    texts = [f"{work} is an opera by {who}." for work, who in works.items()]
+    index = build([*texts, "So Pella is an opera by Falk."])
+    rows = index.learn(list(works.items())[:3]).rows
+    assert len(rows) == len(works)
+
+
 def test_an_unknown_seed_is_named_with_the_nearest_names(build):
     index = build(FIRMS)
     relation = index.learn([*FIRM_SEEDS[:2], ("Korvan", "Lyon")])

@@ -17,6 +17,7 @@ from reading import read
         ("It is.[12][a] Yes , [ note 1 ] so.", "It is.        Yes ,            so."),
         ("In [[Tarn|the town]], [[Ulm]].", "In        the town  ,   Ulm  ."),
         ("Old.\n[[Category:Towns]]<poem>", "Old.\n" + " " * 24),
+        ("'''Al Bo'''<ref>Roe 1990</ref> sang.", "   Al Bo" + " " * 22 + " sang."),
         ("Goals\n!Total||35||||0", "Goals\n Total  35    0"),
     ],
 )

@@ -10,7 +10,7 @@ from factloom.learn.column_types import ColumnTyper, first_rows, profile_values
 from factloom.learn.columns import Values, column_domains, known_tuples
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.occurrences import find_occurrences
-from factloom.learn.odd_seeds import check_seeds, contradicted
+from factloom.learn.odd_seeds import check_seeds, contradicted, without_unstated
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.learn.selection import Goals, short_list
 from factloom.match.scope import Scope
@@ -25,7 +25,7 @@ def learn_by_contrast(
     snapshot: Snapshot, draft: RelationModel, scope: Scope, progress: Progress, notes: list[str]
 ) -> RelationModel:
     """`draft` has the columns, the seeds and the user's decisions."""
-    learner = _Learner(snapshot, draft, scope, progress)
+    learner = _Learner(snapshot, without_unstated(snapshot, draft, notes), scope, progress)
     if learner.untyped:
         learner.learn_types()
     contrast, judgement = learner.judge()
@@ -33,7 +33,7 @@ def learn_by_contrast(
     if len(wrong := contradicted(contrast, judgement, learner.seeds)):
         contrast = contrast.without(wrong)
         judgement = contrast.run()
-    return learner.relation(contrast, judgement)
+    return replace(learner.relation(contrast, judgement), seeds=draft.seeds)
 
 
 class _Learner:

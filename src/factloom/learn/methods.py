@@ -18,7 +18,7 @@ from factloom.learn.learning import learn_by_contrast
 from factloom.learn.relation import CARDINALITIES, GUESSED_RECALL, RelationModel
 from factloom.learn.running import run_pattern
 from factloom.learn.sampling import sample_segments
-from factloom.learn.seeds import check_names
+from factloom.learn.seeds import check_names, in_long_forms
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
 from factloom.progress import Progress, silent
@@ -37,6 +37,7 @@ def learn(
     allowed = list(CARDINALITIES) if len(draft.columns) == 2 else ["many-many"]
     if draft.cardinality and draft.cardinality not in allowed:
         raise LearningError(f"For these columns, the cardinality is one of: {', '.join(allowed)}.")
+    draft = in_long_forms(snapshot, draft, notes)
     check_names(snapshot, draft, notes)
     if draft.method in SCHEMES:
         model, findings = learn_by_duality(LocalEngine(snapshot, scope), draft, scope, progress)

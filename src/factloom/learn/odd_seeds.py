@@ -1,17 +1,41 @@
 """Refuses seeds that have nothing in common, and points out one that is unlike the others."""
 
+from dataclasses import replace
+from itertools import compress
+
 import numpy as np
 
 from factloom.arrays import Array, distinct
 from factloom.errors import LearningError
+from factloom.index.snapshot import Snapshot
+from factloom.learn.columns import column_domains, find_rows
 from factloom.learn.contrast import Contrast, Judgement
-from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION
+from factloom.learn.long_forms import is_stated
+from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION, RelationModel
 
 _ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
 _ATTESTED = 3  # sentences with the key word; a seed with so many only has strong rivals
 _FEW_SEEDS = 10  # among more, a wrong one does no harm
+_ENOUGH_SEEDS = 3
 _ONE_VALUE = 0.85  # of uniqueness
 _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the seed's share
+
+
+def without_unstated(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> RelationModel:
+    """Among a few seeds, one that the text never states may be wrong, and would sway the types."""
+    if len(draft.seeds) > _FEW_SEEDS:
+        return draft
+    domains = column_domains(snapshot, draft)
+    is_known = [min(row) >= 0 for row in find_rows(domains, draft.seeds).tolist()]
+    unstated = [row for row in compress(draft.seeds, is_known) if not is_stated(domains, row)]
+    if sum(is_known) - len(unstated) < _ENOUGH_SEEDS:
+        return draft
+    notes += (_not_stated(" | ".join(row)) for row in unstated)
+    return replace(draft, seeds=tuple(row for row in draft.seeds if row not in unstated))
+
+
+def _not_stated(shown: str) -> str:
+    return f"The seed {shown} is not stated: no sentence holds its names together."
 
 
 def contradicted(contrast: Contrast, judgement: Judgement, rows: Array) -> Array:
@@ -44,9 +68,7 @@ def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: li
     is_weak = scores < _ODD_SHARE * np.median(scores[stated] if len(stated) else 0)
     for seed in seeds.tolist():
         if seed not in stated:
-            notes.append(
-                f"The seed {shown(seed)} is not stated: no sentence holds its names together."
-            )
+            notes.append(_not_stated(shown(seed)))
         elif is_outled[seed] or (is_weak[seed] and contrast.anchored_sentences[seed] < _ATTESTED):
             merits = judgement.led if is_outled[seed] else scores
             best = int(np.argmax(merits * (keys == keys[seed])))

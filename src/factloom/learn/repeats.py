@@ -5,13 +5,14 @@ from itertools import combinations
 
 import numpy as np
 
-from factloom.arrays import Array, best_of_each, numbered, packed
+from factloom.arrays import Array, best_of_each, lookup, mixed, numbered, packed
 from factloom.learn.candidates import Candidates
 from factloom.text import lexicon as lx
 from factloom.text.names import name_hashes
 
 REPEAT_SHARE = 0.1  # of its score, that a repeat keeps
 _WORTH_CHECKING = 0.05
+_PLACE_PREFIXES = {"East", "Great", "New", "North", "Old", "South", "West"}
 
 
 def find_repeats(candidates: Candidates, scores: Array) -> Array:
@@ -31,15 +32,31 @@ def find_repeats(candidates: Candidates, scores: Array) -> Array:
 
 def same_facts(candidates: Candidates, chosen: Array) -> tuple[Array, list[Array]]:
     """Numbers the chosen tuples alike if they say the same. Also hashes each unlisted column."""
-    cores, spelled = [], []
-    for column, values in zip(candidates.columns, candidates.tuples[chosen].T, strict=True):
-        numbers, examples = numbered(values)
+    cores, spelled, named = [], [], {}
+    for n, column in enumerate(candidates.columns):
+        numbers, examples = numbered(values := candidates.tuples[chosen, n])
         if not column.is_listed:
-            names = column.range.domain.names(values[examples])
-            spelled.append(name_hashes([_core(name.split()) for name in names])[numbers])
+            names = [_core(name.split()) for name in column.range.domain.names(values[examples])]
+            spelled.append(name_hashes(names)[numbers])
+            named[n] = name_hashes(list(map(_surname, names)))[numbers]
             numbers = numbered(spelled[-1])[0]
         cores.append(numbers)
+    for (n, surnames), wholes in zip(named.items(), spelled, strict=True):
+        if len(cores) > 1:  # beside the same other values, Venn is Ada Venn
+            others, is_full = packed(cores[:n] + cores[n + 1 :]), surnames != wholes
+            keys = mixed(others, surnames)
+            full = is_full.nonzero()[0][best_of_each(keys[is_full], -cores[n][is_full])]
+            cores[n] = np.where(
+                is_full, cores[n], lookup(keys[full], cores[n][full], keys, cores[n])
+            )
     return numbered(packed(cores))[0], spelled
+
+
+def _surname(name: str) -> str:
+    """Its last word, if it may be a person's. West Vestia is not Vestia."""
+    first, _, rest = name.partition(" ")
+    is_place = lx.CLASSES_OF_TERM.get(first.casefold(), 0) & (lx.REGION | lx.HEAD)
+    return name if is_place or first in _PLACE_PREFIXES else rest.rpartition(" ")[2] or name
 
 
 def _core(words: Sequence[str]) -> str:

@@ -8,13 +8,12 @@ import numpy as np
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import column_domains, find_rows
+from factloom.learn.long_forms import is_stated, stated_form
 from factloom.learn.relation import MOST_COLUMNS, Column, Names, RelationModel
-from factloom.learn.words import words_like
-from factloom.match.domains import Domain, any_entity
+from factloom.learn.words import uses_as_written, words_like
+from factloom.match.domains import any_entity
 from factloom.match.lists import Entries, list_domain
-from factloom.match.scope import Scope
 from factloom.mentions import kinds
-from factloom.results.explanation import nearest_sentences
 from factloom.text.tokens import string_hashes, terms_of
 
 MOST_SEEDS = 10_000
@@ -35,11 +34,11 @@ def is_header(snapshot: Snapshot, rows: Sequence[Names], known_names: Sequence[s
     ]
     if all(stands_out):
         return True
-    if _is_stated(snapshot, [any_entity(snapshot)] * len(first), first) and not all(labels[0]):
+    if is_stated([any_entity(snapshot)] * len(first), first) and not all(labels[0]):
         return False
     if all(map(all, labels)):  # plain words throughout, such as drug and disease
         phrases = [list_domain(snapshot, ((cell,),)) for cell in first]
-        return not _is_stated(snapshot, phrases, first)
+        return not is_stated(phrases, first)
     is_common = [
         label and _lower_count(snapshot, cell) > 0
         for label, cell in zip(labels[0], first, strict=True)
@@ -78,13 +77,6 @@ def _is_plain_word(snapshot: Snapshot, cell: str) -> bool:
     )
 
 
-def _is_stated(snapshot: Snapshot, domains: Sequence[Domain], row: Names) -> bool:
-    [values] = find_rows(domains, [row]).tolist()
-    return min(values) >= 0 and bool(
-        nearest_sentences(list(zip(domains, values, strict=True)), Scope(), 1)
-    )
-
-
 def draft_relation(
     snapshot: Snapshot,
     seeds: Sequence[Names],
@@ -106,16 +98,11 @@ def draft_relation(
     ]
     draft = RelationModel(tuple(columns), seeds=tuple(dict.fromkeys(seeds)))
     domains, sample = column_domains(snapshot, draft), draft.seeds[:_SEEDS_CHECKED]
-    if any(c.type == "name" for c in columns) and 2 * sum(
-        _is_stated(snapshot, domains, row) for row in sample
-    ) <= len(sample):
-        draft = replace(
-            draft,
-            columns=tuple(
-                _as_words(snapshot, c, [row[n] for row in sample]) for n, c in enumerate(columns)
-            ),
-        )
-    return draft
+    is_lost = 2 * sum(is_stated(domains, row) for row in sample) <= len(sample)
+    for n, names in enumerate(zip(*sample, strict=True)):
+        if is_lost or (domains[n].find(names) < 0).any():
+            columns[n] = _as_words(snapshot, columns[n], names)
+    return replace(draft, columns=tuple(columns))
 
 
 def _check_shape(seeds: Sequence[Names], headers: Sequence[str]) -> None:
@@ -164,15 +151,22 @@ def _as_words(snapshot: Snapshot, column: Column, names: Sequence[str]) -> Colum
     """Values that the text mostly writes as plain words need a list of such words."""
     if column.type != "name":
         return column
-    entities, written = (
-        snapshot.catalogue.find(names),
-        list_domain(snapshot, tuple((n.lower(),) for n in names)),
-    )
-    as_words = written.frequencies(written.find([name.lower() for name in names]))
+    entities = snapshot.catalogue.find(names)
+    as_words = uses_as_written(snapshot, [name.lower() for name in names])
     as_mentions = np.where(entities >= 0, snapshot.catalogue.counts[entities], 0)
     if 2 * (as_words > 1.5 * as_mentions).sum() <= len(names):
         return column
     return Column(column.name, words_like(snapshot, [name.lower() for name in names]))
+
+
+def in_long_forms(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> RelationModel:
+    """A seed that is not stated as it was typed may be stated under its names' long forms."""
+    domains, seeds = column_domains(snapshot, draft), list(draft.seeds)
+    for place, row in enumerate(seeds[:_SEEDS_CHECKED] if len(domains) > 1 else ()):
+        if (form := stated_form(domains, row) or row) != row:
+            notes.append(f"The seed {' | '.join(row)} is read as {' | '.join(form)}.")
+            seeds[place] = form
+    return replace(draft, seeds=tuple(dict.fromkeys(seeds)))
 
 
 def check_names(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> None:
@@ -187,10 +181,11 @@ def check_names(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> N
     for row, column in zip(*is_absent.nonzero(), strict=True):
         name, role = rows[row][column], "seed" if row < len(draft.known_rows) else "counter-example"
         nearest = snapshot.catalogue.suggestion(name) if len(problems) < _SEEDS_CHECKED else ""
-        problems.append(
-            f"The {role} {' | '.join(rows[row])} is not used: "
-            f"{name!r} is not in the index.{nearest}"
-        )
+        lack = f"is not in the index.{nearest}"
+        if nearest and list_domain(snapshot, ((name,),)).frequencies(np.zeros(1, np.int64))[0]:
+            remedy = f"--type {draft.headers[column]}=FILE"
+            lack = f"occurs only as plain words. List such values with {remedy}."
+        problems.append(f"The {role} {' | '.join(rows[row])} is not used: {name!r} {lack}")
     if is_absent[: len(draft.known_rows)].any(axis=1).all():
         raise LearningError(
             "\n".join(["No seed is usable. Check their spelling, or the index.", *problems])

@@ -8,6 +8,7 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.errors import LearningError
 from factloom.learn.extraction import Extraction, scorer_of
+from factloom.learn.long_forms import stated_form
 from factloom.learn.relation import LEAST_PRECISION, RelationModel
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
@@ -89,6 +90,8 @@ def explain(
             )
     if not sentences:
         step = "no sentence holds its names together, or one on the other's page."
+        if form := stated_form([domain for domain, _ in asked.bound], tuple(asked.names)):
+            step += f" The text has {' | '.join(form)}; ask about that."
     return Explanation(False, f"{asked} is missing: {step}", evidence=sentences)
 
 

@@ -5,14 +5,23 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from factloom.arrays import distinct
+from factloom.arrays import Array, distinct, joined
 from factloom.index.snapshot import Snapshot
 from factloom.match.lists import Entries
 from factloom.match.phrases import Phrases
 from factloom.text import lexicon as lx
+from factloom.text.tokens import string_hashes
 
 _MOST_WORDS = 2000
+_FEW_USES, _COMMONER = 20, 10  # the second is times the commonest seed
 _COMMONEST_NEIGHBOUR = 200_000  # occurrences; a word beside everything tells nothing
+
+
+def uses_as_written(snapshot: Snapshot, texts: Sequence[str]) -> Array:
+    """How often each stands in the index in its own letter case."""
+    phrases = Phrases(texts)
+    found = (hits.phrases[hits.in_own_case] for hits in map(phrases.find, snapshot.segments))
+    return np.bincount(joined(list(found)), minlength=len(texts))
 
 
 def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
@@ -44,5 +53,13 @@ def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
     counts = Counter(word for word, _, _ in shared)
     for seed in seeds:
         counts.pop(seed.casefold(), None)
-    best = sorted(counts, key=lambda word: (-counts[word], word))[:_MOST_WORDS]
+    alike = sorted(counts)
+    hashes, uses = string_hashes(alike), np.zeros(len(alike))
+    for segment in snapshot.segments:
+        terms = segment.terms(hashes)
+        uses += segment.postings.lengths(np.maximum(terms, 0)) * (terms > 0)
+    # A common word shares neighbours with everything.
+    merits = np.array([counts[word] for word in alike]) / np.sqrt(uses + _FEW_USES)
+    merits *= uses <= _COMMONER * (uses_as_written(snapshot, seeds).max() + _FEW_USES)
+    best = [alike[n] for n in np.argsort(-merits, kind="stable")[:_MOST_WORDS] if merits[n]]
     return tuple((word,) for word in (*dict.fromkeys(seeds), *best))

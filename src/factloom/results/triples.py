@@ -40,7 +40,7 @@ def _entities(catalogue: Catalogue, names: Sequence[str]) -> dict[str, str]:
 
 def _triples(node: str, row: Row, columns: list[str], entities: dict[str, str]) -> Iterator[str]:
     values = [entities.get(name) or _literal(name) for name in row.names]
-    if row.kept and len(values) == 2 and row.names[0] in entities:
+    if row.kept and not row.inferred and len(values) == 2 and row.names[0] in entities:
         yield f"{values[0]} {columns[1]} {values[1]} .\n"
     for column, value in zip(columns, values, strict=True):
         yield f"{node} {column} {value} .\n"

@@ -23,7 +23,7 @@ _UNSEEN_TAGS = {
     *("script", "style", "noscript", "template", "nav", "figure", "svg", "audio", "video", "map"),
     *("button", "select", "textarea", "iframe", "annotation", "rt", "rp", "-comment"),
 }
-_ITALIC_TAGS = ("i", "em")
+ITALIC_TAGS = ("i", "em", "cite")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
 _FORMULA_CLASS = re.compile(r"\btex\b|mwe-math")
@@ -66,7 +66,7 @@ class Walker:
             if node is None:
                 node, ending = resume.pop()
                 pieces.append(ending)
-                self._is_italic &= node.tag not in _ITALIC_TAGS
+                self._is_italic &= node.tag not in ITALIC_TAGS
             elif (tag := node.tag) == "-text":
                 if not self.outline.in_back_matter:
                     text = (node.text_content or "").replace("\n", " ")
@@ -97,7 +97,7 @@ class Walker:
         if tag == "a" and (target := self._link_target(attributes)):
             pieces.append(self.marker.opening(target))
             return CLOSE
-        if tag in _ITALIC_TAGS and not self._is_italic:
+        if tag in ITALIC_TAGS and not self._is_italic:
             opening, closing = marks_around(node.text())
             pieces += filter(None, [opening])
             self._is_italic = True
