@@ -128,14 +128,18 @@ def _sorted(keys: Array) -> tuple[Array, Array]:
     marked <<= bits
     marked |= np.arange(len(keys), dtype=np.uint64)
     marked.sort()
-    order = (marked & ((1 << bits) - 1)).view(np.int64)
+    low_bits = (1 << bits) - 1
+    order = (marked & low_bits).view(np.int64)
     if not dropped:
         marked >>= bits
         return order, marked.view(np.int64)
     ordered = keys.take(order)
-    if (ordered[1:] < ordered[:-1]).any():  # the few that differ only in the dropped bits
-        mended = ordered.argsort(kind="stable")
-        return order.take(mended), ordered.take(mended)
+    # A few that differ only in the dropped bits may be out of order.
+    shared = distinct(marked[1:][ordered[1:] < ordered[:-1]] >> bits << bits)
+    firsts, stops = marked.searchsorted(shared), marked.searchsorted(shared | low_bits, "right")
+    places = ranges(firsts, stops - firsts)[1]
+    mended = places[ordered[places].argsort(kind="stable")]
+    order[places], ordered[places] = order[mended], ordered[mended]
     return order, ordered
 
 

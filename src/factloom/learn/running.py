@@ -6,8 +6,9 @@ from typing import NoReturn
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import Array, joined
 from factloom.errors import QueryError
+from factloom.index.scans import map_here
 from factloom.index.snapshot import Snapshot
 from factloom.learn.misreadings import is_misread, is_possessor
 from factloom.match.hits import Hits
@@ -75,13 +76,16 @@ def _well_read(
         np.arange(len(snapshot.bases)),
         "right",
     )
-    parts = zip(snapshot.segments, bounds, bounds[1:], strict=False)
-    kept, last = np.ones(len(hits), bool), pattern.elements[-1]
-    for segment, first, stop in parts:
-        kept[first:stop] = ~is_misread(segment, starts[first:stop], pattern.about is not None)
+    last = pattern.elements[-1]
+
+    def is_kept(number: int) -> Array:
+        segment, own = snapshot.segments[number], slice(*bounds[number : number + 2])
+        misread = is_misread(segment, starts[own], pattern.about is not None)
         if isinstance(last, Variable) and any(isinstance(e, Word) for e in pattern.elements[-2:]):
-            own = hits.starts[last.name][first:stop]
-            kept[first:stop] &= ~is_possessor(segment, ranges[last.name].domain, own)
+            misread |= is_possessor(segment, ranges[last.name].domain, hits.starts[last.name][own])
+        return ~misread
+
+    kept = joined(list(map_here(snapshot, is_kept, np.diff(bounds).nonzero()[0].tolist())))
     return replace(
         hits,
         values={name: column[kept] for name, column in hits.values.items()},

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from factloom.arrays import Array, find, lookup
+from factloom.arrays import Array, Groups, find, lookup
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
@@ -79,8 +79,12 @@ def shared_nouns(snapshot: Snapshot, seeds: Array) -> list[str]:
 
 def likely_members(snapshot: Snapshot, nouns: Sequence[str]) -> Array:
     """The commonest of the names that a document introduces with one of the nouns."""
-    entities = pf.introduced_with(snapshot, nouns)
-    return entities[np.argsort(-snapshot.catalogue.counts[entities], kind="stable")[:_BACKGROUND]]
+    return _commonest(snapshot, pf.introduced_with(snapshot, nouns))
+
+
+def _commonest(snapshot: Snapshot, entities: Array) -> Array:
+    counts = snapshot.catalogue.counts[entities]
+    return entities[Groups.of(-counts.astype(np.int64)).values[:_BACKGROUND]]
 
 
 def background(snapshot: Snapshot) -> Array:
@@ -89,7 +93,7 @@ def background(snapshot: Snapshot) -> Array:
     def choose() -> Array:
         catalogue = snapshot.catalogue
         names = (catalogue.kinds == kinds.NAME).nonzero()[0]
-        commonest = names[np.argsort(-catalogue.counts[names], kind="stable")[:_BACKGROUND]]
+        commonest = _commonest(snapshot, names)
         return np.union1d(commonest, names[:: max(len(names) // _BACKGROUND, 1)])
 
     return snapshot.cached("background", choose)
