@@ -15,7 +15,7 @@ from factloom.match.slots import Range
 from factloom.models.profiles import Profiles
 from factloom.models.types import LearnedType
 
-LEAST_MEMBERSHIP = 0.05  # values below this are not worth a row, even below the cut-off
+LEAST_MEMBERSHIP = 0.1  # values below this are not worth a row, even below the cut-off
 _PROPOSED = 0.15
 
 

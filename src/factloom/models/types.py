@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, find, lookup
+from factloom.arrays import Array, find, lookup
 from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
@@ -84,7 +84,10 @@ def likely_members(snapshot: Snapshot, nouns: Sequence[str]) -> Array:
 
 def _commonest(snapshot: Snapshot, entities: Array) -> Array:
     counts = snapshot.catalogue.counts[entities]
-    return entities[Groups.of(-counts.astype(np.int64)).values[:_BACKGROUND]]
+    if len(counts) > _BACKGROUND:
+        is_common = counts >= np.partition(counts, -_BACKGROUND)[-_BACKGROUND]
+        entities, counts = entities[is_common], counts[is_common]
+    return entities[np.argsort(-counts, kind="stable")[:_BACKGROUND]]
 
 
 def background(snapshot: Snapshot) -> Array:
