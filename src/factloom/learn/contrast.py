@@ -19,7 +19,7 @@ from factloom.learn.followers import Followers, best_precisions
 from factloom.learn.graph import ContextGraph
 from factloom.learn.relation import CARDINALITIES, LEAST_PRECISION, RelationModel
 from factloom.learn.repeats import same_facts
-from factloom.learn.rivals import JUDGED_WEIGHT, Rivals
+from factloom.learn.rivals import Rivals
 from factloom.learn.sampling import sample_occurrences
 from factloom.learn.scoring import GREATEST_PRECISION, Scorer, Scores, Statements
 
@@ -62,8 +62,6 @@ class Contrast:
         self._declared = CARDINALITIES.get(draft.cardinality)
         key = self._declared[0] if self._declared else None
         self._seeds = distinct(seeds)
-        self._credit = np.where(decisions > 0, JUDGED_WEIGHT, 1)
-        self._credit[self._seeds] = 1
         self.graph, self._least_support = self._graph_and_support(key or 0)
         graph = self.graph
         self._features = candidates.features()
@@ -170,19 +168,19 @@ class Contrast:
         is_implied = np.bincount(self._facts, trusted)[self._facts] > 0
         is_implied |= self._is_listed & (np.bincount(keys, trusted)[keys] > 0)
         trusted = trusted | (is_implied & (self._decisions >= 0))
-        rivals, credited = self._rivals.of(trusted), trusted * self._credit
-        support = self._tally(credited)
+        rivals = self._rivals.of(trusted)
+        support = self._tally(trusted)
         against = self._tally(rivals) + 1 + _SMOOTHING * np.sqrt(trusted.sum())
         precision = support / (support + against)  # P1, with rivals pinned at 0
         precision *= self._relevance * (support >= self._least_support)
-        recall = support / credited.sum()
+        recall = support / trusted.sum()
 
         merit = precision**2 * recall * self._prior_merit
         leaders = _leaders(merit)
         # Smoothing, and rivals that are true, hold every pattern down. The leaders show how far.
         ceiling = max(precision[leaders.patterns] @ leaders.weights, 1e-3)
         lift = np.clip(_LEADING_PRECISION / ceiling, 1, _GREATEST_LIFT)
-        precision = self._followers.discounted(precision, leaders.patterns, credited, rivals)
+        precision = self._followers.discounted(precision, leaders.patterns, trusted, rivals)
         precision = np.minimum(
             precision * lift**self._lift_share, self._relevance * GREATEST_PRECISION
         )

@@ -29,7 +29,7 @@ def learn_by_contrast(
     if learner.untyped:
         learner.learn_types()
     contrast, judgement = learner.judge()
-    check_seeds(contrast, judgement, learner.seeds, notes)
+    check_seeds(contrast, judgement, learner.seeds, draft.known_rows, notes)
     if len(wrong := contradicted(contrast, judgement, learner.seeds)):
         contrast = contrast.without(wrong)
         judgement = contrast.run()

@@ -1,5 +1,6 @@
 """Refuses seeds that have nothing in common, and points out one that is unlike the others."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -11,7 +12,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import column_domains, find_rows
 from factloom.learn.contrast import Contrast, Judgement
 from factloom.learn.long_forms import is_stated
-from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION, RelationModel
+from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION, Names, RelationModel
 
 _ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
 _ATTESTED = 3  # sentences with the key word; a seed with so many only has strong rivals
@@ -53,16 +54,23 @@ def _is_outled(contrast: Contrast, judgement: Judgement) -> Array:
     return has_one_value & (most[keys] >= np.maximum(_WELL_LED, _OUTLED * judgement.led))
 
 
-def check_seeds(contrast: Contrast, judgement: Judgement, rows: Array, notes: list[str]) -> None:
+def check_seeds(
+    contrast: Contrast, judgement: Judgement, rows: Array, typed: Sequence[Names], notes: list[str]
+) -> None:
+    """A note spells a seed as it is in `typed`."""
     candidates, scores = contrast.candidates, contrast.unaided(judgement)
     seeds = distinct(candidates.numbers_of(rows))
     seeds = seeds[seeds >= 0]
     stated = seeds[candidates.sentence_counts[seeds] > 0]
 
+    domains = [column.range.domain for column in candidates.columns]
+    spelled = dict(zip(map(tuple, find_rows(domains, typed).tolist()), typed, strict=True))
+
     def shown(number: int) -> str:
+        if names := spelled.get(tuple(candidates.tuples[number].tolist())):
+            return " | ".join(names)
         values = candidates.tuples[number][:, None]
-        columns = zip(candidates.columns, values, strict=True)
-        return " | ".join(column.range.domain.names(value)[0] for column, value in columns)
+        return " | ".join(d.names(value)[0] for d, value in zip(domains, values, strict=True))
 
     keys, is_outled = candidates.keys[contrast.shape.key], _is_outled(contrast, judgement)
     is_weak = scores < _ODD_SHARE * np.median(scores[stated] if len(stated) else 0)

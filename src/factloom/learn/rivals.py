@@ -6,7 +6,7 @@ from factloom.arrays import Array, mixed, numbered
 from factloom.learn.anchors import Shape
 from factloom.learn.candidates import Candidates
 
-JUDGED_WEIGHT = 3.0  # of a row that the user accepts or rejects, against one that is only inferred
+_REJECTED = 3.0  # the weight of a row that the user rejects, against a rival that is only inferred
 _SURELY_ANCHORED = 0.5
 
 
@@ -43,7 +43,7 @@ class Rivals:
             is_rival[tuples[is_read & ~is_in_list]] = True
         has_trusted = np.bincount(self._anchored_lists, trusted[self._anchored]) > 0
         is_rival[self._anchored[has_trusted[self._anchored_lists]]] = False
-        weights = np.where(
-            self._decisions < 0, JUDGED_WEIGHT, is_rival * self._candidates.membership
-        )
+        # A row may be rejected for a name of the wrong type, which is no fault of its patterns.
+        membership = self._candidates.membership
+        weights = np.where(self._decisions < 0, _REJECTED * membership, is_rival) * membership
         return weights * ~trusted

@@ -100,7 +100,7 @@ def draft_relation(
     domains, sample = column_domains(snapshot, draft), draft.seeds[:_SEEDS_CHECKED]
     is_lost = 2 * sum(is_stated(domains, row) for row in sample) <= len(sample)
     for n, names in enumerate(zip(*sample, strict=True)):
-        if is_lost or (domains[n].find(names) < 0).any():
+        if is_lost or (all(map(str.islower, names)) and (domains[n].find(names) < 0).any()):
             columns[n] = _as_words(snapshot, columns[n], names)
     return replace(draft, columns=tuple(columns))
 

@@ -71,7 +71,9 @@ def _composed(text: str, bounds: list[int]) -> tuple[str, dict[int, int]]:
 
 def _add_links(spans: list[Span], text: str, links: Sequence[Link], shift: int) -> None:
     reached = 0
-    for start, end, target, label in sorted(_outside_links(links), key=lambda s: (s[0], -s[1])):
+    if len(links) > 1:
+        links = sorted(_outside_links(links), key=lambda link: (link.start, -link.end))
+    for start, end, target, label in links:
         is_numbers = (
             target and text[start : start + 1].isdigit() and not _LETTER.search(text, start, end)
         )
@@ -111,7 +113,8 @@ def _add_tables(rendering: Rendering, document: Document) -> None:
                         header_start = at + len(lead) - len(header)
                         rendering.spans.append(Span(header_start, at + len(lead), kinds.HEADER))
                     lines.append(f"{lead} {item.text}".replace("\n", " "))
-                    _add_links(rendering.spans, item.text, item.links, at + len(lead) + 1)
+                    if item.links:
+                        _add_links(rendering.spans, item.text, item.links, at + len(lead) + 1)
                     rendering.cells.append(
                         Cell(at, at + len(lines[-1]), number, row_number, column)
                     )

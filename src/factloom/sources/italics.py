@@ -33,9 +33,9 @@ def marks_around(italic: str) -> tuple[str, str]:
 
 def with_italic_names(item: Item) -> Item:
     """Takes out the marks, and adds a span for each name that is no part of a longer one."""
-    text, marks = item.text, [mark.start() for mark in _MARK.finditer(item.text)]
-    if not marks:
+    if _OPEN not in (text := item.text) and _CLOSE not in text:
         return item
+    marks = [mark.start() for mark in _MARK.finditer(text)]
     names = [
         Link(*name.span(1))
         for name in _MARKED.finditer(text)
