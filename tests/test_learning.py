@@ -244,6 +244,27 @@ def test_a_seed_that_is_never_stated_teaches_nothing(build):
     assert swayed.model.columns == index.learn(FIRM_SEEDS).model.columns
 
 
+def test_a_seed_that_the_key_word_rarely_goes_with_is_pointed_out(build):
+    name = names(3)
+    rows = [(next(name), next(name), next(name)) for _ in range(12)]
+    wordings = [
+        "So {1} is the capital of {0}.",
+        "The capital of {0} is {1}.",
+        "{0} has its capital in {1}.",
+    ]
+    wordings += [
+        "As the capital of {0}, {1} grew.",
+        "So {1} is a city in {0}.",
+        "So {2} is a city in {0}.",
+    ]
+    country, capital, other = rows[3]
+    texts = [wording.format(*row) for row in rows for wording in wordings]
+    index = build([*texts, f"Once {other} was the capital of {country}."])
+    relation = index.learn([*(row[:2] for row in rows[:3]), (country, other)])
+    [note] = relation.notes
+    assert f"{country} | {other} is odd" in note and f"points to {country} | {capital}" in note
+
+
 def test_a_surname_alone_is_no_second_row(build):
     works = {"Orma": "Ada Venn", "Tarna": "Bo Lind", "Ulma": "Cy Roe", "Pella": "Di Falk"}
     texts = [f"{work} is an opera by {who}." for work, who in works.items()]

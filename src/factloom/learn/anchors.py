@@ -44,11 +44,13 @@ class Shape(NamedTuple):
     key: int
     list_patterns: Array  # they state all of a key's values together
     anchored: Array  # by occurrence: how surely an anchor, or a key word of one, is in its sentence
+    votes: Array  # by tuple: its sentences with the key word that best picks out the seeds
 
 
 class _KeyWord(NamedTuple):
     occurrences: Array
     of_seeds: Array  # statements
+    counts: Array  # of statements, by tuple
     focus: float  # the log-likelihood of the seeds, were each key's value drawn from beside it
 
     def beyond(self, others: Iterable["_KeyWord"]) -> float:
@@ -114,7 +116,7 @@ class Anchors:
             is_crowded = min(self._values_a_seed(key, p) for p in (best, int(fits.argmax()))) >= 3
             if self._is_convincing[best] and is_crowded and self._values_a_seed(column, best) < 1.5:
                 key, fits = column, other_fits
-        return Shape(key, self._list_patterns(key, fits), self._anchored(key, fits))
+        return Shape(key, self._list_patterns(key, fits), *self._anchored(key, fits))
 
     def _values_a_seed(self, key: int, pattern: int) -> float:
         """How many values the pattern finds for a typical seed's key."""
@@ -171,7 +173,7 @@ class Anchors:
         )
         return anchors[is_list][: int(belief[is_list].sum() > _LIST_BELIEF)]
 
-    def _anchored(self, key: int, fits: Array) -> Array:
+    def _anchored(self, key: int, fits: Array) -> tuple[Array, Array]:
         """An anchor stands for the content word, in any form, that best picks out the seeds."""
         candidates, (anchors, belief) = self._candidates, self._anchors(fits)
         trees = self._graph.patterns(
@@ -188,7 +190,7 @@ class Anchors:
         anchored = np.zeros(len(candidates.tuple_of_occurrence))
         for place in shares.argsort(kind="stable"):
             anchored[chosen[place][0].occurrences] = min(1.25 * shares[place] / shares.max(), 1)
-        return anchored
+        return anchored, max((word for word, _ in chosen), key=lambda word: word.focus).counts
 
     def _is_everywhere(self, word: str) -> bool:
         """As `said` is in news, where it tells no more than a function word does."""
@@ -208,7 +210,7 @@ class Anchors:
         totals = np.bincount(keys, counts * candidates.membership)[keys[self._seeds]]
         by_seed = np.log((counts[self._seeds] + _UNSEEN) / (totals + 1))
         focus = by_seed.sum() - (by_seed.min() if len(by_seed) > 3 else 0)  # one may be wrong
-        return _KeyWord(own, statements[np.isin(tuples, self._seeds)], float(focus))
+        return _KeyWord(own, statements[np.isin(tuples, self._seeds)], counts, float(focus))
 
     def _beside(self, word: str, key: int) -> Array:
         """The occurrences whose sentence holds a form of the word, with no rival nearer to it.

@@ -69,7 +69,8 @@ class Contrast:
         self._uniqueness = (
             np.array([keys_covered(graph, k) for k in candidates.keys]) / self._extents
         )
-        self.shape = Shape(key or 0, self._seeds[:0], np.zeros(len(candidates.tuple_of_occurrence)))
+        nothing = np.zeros(len(candidates.tuple_of_occurrence)), np.zeros(len(candidates))
+        self.shape = Shape(key or 0, self._seeds[:0], *nothing)
         if graph.pattern_count:
             self.shape = Anchors(graph, candidates, self._seeds, self._least_support).shape(key)
         listing = self.shape.list_patterns

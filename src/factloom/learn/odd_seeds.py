@@ -17,7 +17,7 @@ from factloom.learn.relation import DEFAULT_CUTOFF, LEAST_PRECISION, Names, Rela
 _ODD_SHARE = 0.5  # of the score that a typical seed would have on its own merits
 _ATTESTED = 3  # sentences with the key word; a seed with so many only has strong rivals
 _FEW_SEEDS = 10  # among more, a wrong one does no harm
-_ENOUGH_SEEDS = 3
+_ENOUGH_SEEDS, _OUTVOTED = 3, 4  # the second is times the seed's sentences
 _ONE_VALUE = 0.85  # of uniqueness
 _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the seed's share
 
@@ -42,7 +42,7 @@ def _not_stated(shown: str) -> str:
 def contradicted(contrast: Contrast, judgement: Judgement, rows: Array) -> Array:
     """The few seeds, if any, for whose key the text clearly gives another value."""
     seeds = contrast.candidates.numbers_of(rows)
-    wrong = seeds[_is_outled(contrast, judgement)[seeds]]
+    wrong = seeds[(_is_outled(contrast, judgement) | _is_outvoted(contrast, seeds))[seeds]]
     return wrong if 3 * len(wrong) < len(seeds) <= _FEW_SEEDS else wrong[:0]
 
 
@@ -52,6 +52,18 @@ def _is_outled(contrast: Contrast, judgement: Judgement) -> Array:
     np.maximum.at(most, keys, judgement.led)
     has_one_value = judgement.scorer.uniqueness[contrast.shape.key] >= _ONE_VALUE
     return has_one_value & (most[keys] >= np.maximum(_WELL_LED, _OUTLED * judgement.led))
+
+
+def _is_outvoted(contrast: Contrast, seeds: Array) -> Array:
+    """By tuple. The key word mostly goes with each seed, but for one, with another value."""
+    candidates, is_outvoted = contrast.candidates, np.zeros(len(contrast.candidates), bool)
+    keys, votes = candidates.keys[contrast.shape.key], contrast.shape.votes * candidates.membership
+    most = np.zeros(len(votes))
+    np.maximum.at(most, keys, votes)
+    is_first = (votes[seeds] >= most[keys[seeds]]) & (votes[seeds] >= _ATTESTED)
+    if is_first.sum() >= max(len(seeds) - 1, _ENOUGH_SEEDS):
+        is_outvoted[seeds] = most[keys[seeds]] >= _OUTVOTED * np.maximum(votes[seeds], 1)
+    return is_outvoted
 
 
 def check_seeds(
@@ -73,14 +85,17 @@ def check_seeds(
         return " | ".join(d.names(value)[0] for d, value in zip(domains, values, strict=True))
 
     keys, is_outled = candidates.keys[contrast.shape.key], _is_outled(contrast, judgement)
+    is_outvoted = _is_outvoted(contrast, seeds)
     is_weak = scores < _ODD_SHARE * np.median(scores[stated] if len(stated) else 0)
+    is_weak &= contrast.anchored_sentences < _ATTESTED
     for seed in seeds.tolist():
         if seed not in stated:
             notes.append(_not_stated(shown(seed)))
-        elif is_outled[seed] or (is_weak[seed] and contrast.anchored_sentences[seed] < _ATTESTED):
-            merits = judgement.led if is_outled[seed] else scores
+        elif (is_beaten := is_outled[seed] or is_outvoted[seed]) or is_weak[seed]:
+            merits = contrast.shape.votes * candidates.membership if is_beaten else scores
+            merits = judgement.led if is_outled[seed] else merits
             best = int(np.argmax(merits * (keys == keys[seed])))
-            is_clear = is_outled[seed] or scores[best] >= DEFAULT_CUTOFF
+            is_clear = is_beaten or scores[best] >= DEFAULT_CUTOFF
             instead = f", and the text points to {shown(best)}" if is_clear else ""
             notes.append(
                 f"The seed {shown(seed)} is odd: "
