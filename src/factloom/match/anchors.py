@@ -1,10 +1,12 @@
 """Where the matching of a pattern starts: at whatever has the fewest places."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 import numpy as np
 
 from factloom.arrays import NONE, Array, joined
+from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import bit_count, filled, kernel, read
 from factloom.match.domains import any_entity
@@ -15,7 +17,9 @@ from factloom.match.steps import cuts_beside
 
 _CHUNK = 16_000  # partial matches extended at a time: few enough to stay in the CPU's cache
 _DENSE = 128  # a word is common if it fills one position in so many
+_COMMON_WORDS_KEPT = 32  # over all segments, at 1.5 MB each
 _SLOT_COST = 3  # of starting from a mention, against starting from a word
+_UNROLLED = 2  # few blocks of 32 positions have more matches
 _LOW_31 = (1 << 31) - 1
 
 
@@ -76,8 +80,9 @@ class Anchor:
             return positions
         # A common word: only its places beside spans, in order, so that memory is read in sequence.
         marks = *self._marks(number, self.first - 1), *self._marks(number, self.stop)
-        given = positions, *marks, np.zeros(len(segment.mentions.start_marks), np.uint32)
-        return filled(_sift.sized(self._snapshot.positions), given, len(positions), np.int32)[0]
+        bits = self._snapshot.cached("common words", _CommonWords).bits(segment, low, high)
+        sift = _sift.sized(self._snapshot.positions)
+        return filled(sift, (bits, *marks), len(positions) + 1, np.int32)[0]
 
     def _marks(self, number: int, place: int) -> tuple[Array, Array]:
         """`_sift` takes two tables a side. With more, or with no slot, that side goes unsifted."""
@@ -90,23 +95,34 @@ class Anchor:
         return (marks[0], marks[-1]) if 0 < len(marks) <= 2 else (NONE, NONE)
 
 
-@kernel
-def _sift(
-    positions: Array,
-    before: Array,
-    or_before: Array,
-    after: Array,
-    or_after: Array,
-    bits: Array,
-    kept: Array,
-) -> int:
-    """Puts in order the positions of a word that have a mark on each side, in either table.
+class _CommonWords:
+    """A bit for each position of a segment, set at one word. The last few words are kept."""
 
-    Empty tables ask nothing of their side. `bits` is zeros, as long as a table of marks.
-    """
+    def __init__(self) -> None:
+        self.bits = lru_cache(_COMMON_WORDS_KEPT)(self._bits)
+
+    @staticmethod
+    def _bits(segment: Segment, low: int, high: int) -> Array:
+        bits = np.zeros(len(segment.mentions.start_marks), np.uint32)
+        _set_bits.sized(len(segment.words))(segment.postings.values[low:high], bits)
+        return bits
+
+
+@kernel
+def _set_bits(positions: Array, bits: Array) -> None:
     for position in positions:
         block = int(position) >> 5
         bits[block] = read(bits, block) | 1 << (int(position) & 31)
+
+
+@kernel
+def _sift(
+    bits: Array, before: Array, or_before: Array, after: Array, or_after: Array, kept: Array
+) -> int:
+    """Lists the positions of a word that have a mark on each side, in either table.
+
+    Empty tables ask nothing of their side.
+    """
     count = 0
     for block in range(len(bits) - 1):
         left = int(bits[block])
@@ -115,7 +131,7 @@ def _sift(
         if len(after):
             following = (read(after, block + 1) | read(or_after, block + 1)) & 1
             left &= (read(after, block) | read(or_after, block)) >> 1 & _LOW_31 | following << 31
-        for _ in range(bit_count(left)):
-            kept[count] = block << 5 | bit_count(left - 1 & ~left)
-            count, left = count + 1, left & left - 1
+        for _ in range(max(bit_count(left), _UNROLLED)):  # a loop of one length is not mispredicted
+            kept[count] = block << 5 | bit_count(left - 1 & ~left) & 31
+            count, left = count + (left != 0), left & left - 1
     return count

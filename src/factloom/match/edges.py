@@ -6,9 +6,9 @@ from factloom.arrays import Array
 from factloom.index.concordance import Concordance, term_at
 from factloom.kernels import kernel, prefetch, read
 from factloom.match.domains import Bindable
+from factloom.match.steps import AHEAD
 
 ANY_TERM = -1
-_AHEAD = 24  # spans whose memory is asked for early
 
 
 def spans_of(text: Concordance, bindable: Bindable, keys: Array, cuts: int) -> Array:
@@ -60,7 +60,7 @@ def _find(
 ) -> int:
     count, last = 0, len(spans) - 1
     for item in range(len(spans)):
-        coming, span = spans[min(item + _AHEAD, last)], int(spans[item])
+        coming, span = spans[min(item + AHEAD, last)], int(spans[item])
         prefetch(places, coming)
         edges[count] = read(places, span)
         count += 1
@@ -74,7 +74,7 @@ def _find(
         return count
     kept = 0
     for item in range(count):
-        prefetch(text.words, edges[min(item + _AHEAD, count - 1)] + offset)
+        prefetch(text.words, edges[min(item + AHEAD, count - 1)] + offset)
         edges[kept] = edge = edges[item]
         kept += term_at(text, int(edge) + offset) == term
     return kept

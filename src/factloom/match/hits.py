@@ -9,7 +9,7 @@ from factloom.arrays import Array
 from factloom.index.layer import last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import kernel, member, read
+from factloom.kernels import kernel, member, prefetch, read
 from factloom.match.collecting import each_run
 from factloom.match.domains import Views, any_entity
 from factloom.match.steps import LEFT, SEGMENT, STOP, run_at
@@ -95,5 +95,6 @@ def _find_hashes(views: Views, table: Array, runs: Array, hashes: Array) -> None
         view, own, lefts = member(views, number), hashes[low:high], table[LEFT, low:high]
         for match in range(len(own)):
             own[match] = last_marked(view.sentence_marks, int(lefts[match]))
+            prefetch(view.sentence_hashes, own[match])
         for match in range(len(own)):
             own[match] = read(view.sentence_hashes, own[match])

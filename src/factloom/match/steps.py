@@ -20,7 +20,7 @@ LEFT, RIGHT, SKIPPED, FIRST_SLOT = range(4)
 SEGMENT, STOP = range(2)  # the columns of `runs`
 # A slot's rules: its place in the pattern, and as in `Slot`.
 PLACE, CUTS, LIST_STEP, BINDS_PRONOUNS = range(4)
-_AHEAD = 24  # matches whose memory is asked for early
+AHEAD = 64  # matches whose memory is asked for early
 
 
 @kernel_helper
@@ -67,6 +67,7 @@ def take_words(
         for step in range(stop - first):
             term, kept = terms[number, first + step if side == RIGHT else stop - 1 - step], 0
             for match in range(count):
+                prefetch(text.words, edges[min(match + AHEAD, count - 1)])
                 at = int(edges[match]) + side - 1
                 edges[kept], parents[kept] = at + side, parents[match]
                 kept += term_at(text, at) == term
@@ -79,7 +80,7 @@ def take_words(
 def _find_adjoining(layer: Layer, side: int, edges: Array, spans: Array, parents: Array) -> int:
     marks, count = layer.start_marks if side == RIGHT else layer.end_marks, 0
     for match in range(len(edges)):
-        prefetch(marks, edges[min(match + _AHEAD, len(edges) - 1)] >> 5)
+        prefetch(marks, edges[min(match + AHEAD, len(edges) - 1)] >> 5)
         edge, place = int(edges[match]), unsigned(count)
         spans[place], parents[place] = last_marked(marks, edge), match
         count += is_marked(marks, edge)
@@ -99,6 +100,7 @@ def take_wildcard(
         far_edges = mentions.ends if side == RIGHT else mentions.starts
         found = _find_adjoining(mentions, side, old, edges, parents)
         for match in range(found):
+            prefetch(far_edges, edges[min(match + AHEAD, found - 1)])
             edges[match] = read(far_edges, edges[match])
         for match in range(found):
             far, parent = int(edges[match]), parents[match]
@@ -106,6 +108,7 @@ def take_wildcard(
             count += abs(far - read(old, parent)) > 1
         words = edges[count:]
         for match in range(len(old)):
+            prefetch(view.text.words, old[min(match + AHEAD, len(old) - 1)])
             words[match] = term_at(view.text, int(old[match]) + side - 1)
         for match in range(len(old)):
             is_word = words[match] != 0
@@ -210,7 +213,7 @@ def _bind(
     has_lists, is_last = list_step != 0 and len(ahead) != 0, side == RIGHT and list_step > 0
     far_edges = layer.ends if side == RIGHT else layer.starts
     for match in range(touched):
-        coming = spans[min(match + _AHEAD, touched - 1)]
+        coming = spans[min(match + AHEAD, touched - 1)]
         prefetch(bindable.keys, coming)
         span, near = int(spans[match]), read(old, parents[match])
         if not is_last:  # else nothing follows, and its end need not be read
@@ -232,7 +235,7 @@ def _bind(
                     )
                     count += 1
     for match in range(count):
-        prefetch(bindable.value_of_key, values[min(match + _AHEAD, count - 1)])
+        prefetch(bindable.value_of_key, values[min(match + AHEAD, count - 1)])
         value, place = read(bindable.value_of_key, values[match]), unsigned(kept)
         edges[place], parents[place], spans[place] = edges[match], parents[match], spans[match]
         values[place] = value

@@ -8,7 +8,7 @@ from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at
 from factloom.index.layer import is_within, last_marked
 from factloom.index.segment import Segment
-from factloom.kernels import kernel, kernel_helper, member, read
+from factloom.kernels import kernel, kernel_helper, member, prefetch, read
 from factloom.match.domains import Domain, Views, any_entity
 from factloom.match.hits import Matches
 from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED, run_at
@@ -41,10 +41,10 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
         views = any_entity(matches.snapshot).all_views
         _doubt_words.sized(size)(views, opens_with_subject, isinstance(last, Word), *given)
     for name, line in matches.start_lines.items():
-        if domains[name].binds_stored_mentions:  # a list shows its own spellings
-            doubt_guesses(matches, domains[name].all_views, line, weights)
         if len(elements) > 1 and isinstance(last, Variable) and last.name == name:
             _doubt_last_value.sized(size)(domains[name].all_views, line, *given)
+        if domains[name].binds_stored_mentions:  # a list shows its own spellings
+            doubt_guesses(matches, domains[name].all_views, line, weights)
     for segment, own in matches.by_run() if pattern.about else ():
         weights[own][~_speaks_of_subject(segment, matches.table[LEFT, own])] *= _OFF_SUBJECT
     return weights
@@ -82,9 +82,15 @@ def _doubt_last_value(views: Views, line: int, table: Array, runs: Array, weight
         if not len(mentions.keys):
             continue
         layer = mentions.layer
-        for match in range(low, high):
+        for match in range(low, high):  # with no branch, so that the reads overlap
             start = int(table[line, match])
-            span = max(last_marked(layer.start_marks, start), 0)
+            table[RIGHT, match] = span = max(last_marked(layer.start_marks, start), 0)
+            prefetch(layer.end_marks, start >> 5)
+            prefetch(text.words, start)
+            prefetch(layer.ends, span)
+            prefetch(mentions.members_before, span)
+        for match in range(low, high):
+            start, span = int(table[line, match]), int(table[RIGHT, match])
             is_mention = is_within(layer, start)  # and no pronoun
             table[RIGHT, match] = read(layer.ends, span) if is_mention else start + 1
             earlier = read(mentions.members_before, span) * is_mention

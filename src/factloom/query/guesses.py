@@ -9,7 +9,7 @@ from factloom.index.concordance import term_at
 from factloom.index.layer import is_within, last_marked
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import Record, Records, kernel, member, read
+from factloom.kernels import Record, Records, kernel, member, prefetch, read
 from factloom.match.collecting import each_run
 from factloom.match.domains import Views
 from factloom.match.hits import Matches
@@ -70,9 +70,13 @@ def _doubt(
         number, low, high = run_at(runs, run)
         mentions, of_key = member(views, number).mentions, member(verdicts, number).of_key
         for match in range(low, high):
-            start, keys[match] = int(table[line, match]), -1
-            if is_within(mentions.layer, start):
-                keys[match] = read(mentions.keys, last_marked(mentions.layer.start_marks, start))
+            start = int(table[line, match])
+            span = last_marked(mentions.layer.start_marks, start)
+            keys[match] = (span + 1) * is_within(mentions.layer, start) - 1
+            prefetch(mentions.keys, span)
+        for match in range(low, high):
+            keys[match] = read(mentions.keys, keys[match]) if keys[match] >= 0 else -1
+            prefetch(of_key, keys[match])
         for key in keys[low:high]:
             unknown += key >= 0 and read(of_key, key) == _UNKNOWN
     for run in range(0 if unknown else len(runs)):
