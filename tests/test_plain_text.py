@@ -6,6 +6,8 @@ import unicodedata
 import pytest
 from small_inputs import found
 
+from factloom import Document
+
 MATCHES = [
     ("Rain fell. In Korva, snow is rare.", "$x , snow", {"Korva"}),
     ("In Korva, snow is rare.", "$x", {"Korva"}),
@@ -123,6 +125,11 @@ def test_a_hyphen_joins_a_given_name_but_not_an_adjective(build):
     phrases = "Han Ji-min", "New Pell-based Acme", "Korva-bound ships", "Lake Venn-crossing boats"
     index = build([f"They met {phrase} there." for phrase in phrases])
     assert found(index, "met $x") == {"Han Ji-min", "New Pell", "Korva", "Lake Venn"}
+
+
+def test_hyphens_join_no_name_across_two_lines(build):
+    index = build([Document("We saw Korva-\n-Pell there.", lines_are_blocks=True)])
+    assert found(index, "saw $x") == {"Korva"}
 
 
 def test_spellings_of_a_value_are_equal(build):

@@ -129,7 +129,8 @@ def _is_one_firm(flags: Array, end: int) -> bool:
 def _after_tight_mark(flags: Array, end: int) -> int:
     last, after = int(flags[end - 1]), int(flags[end + 1])
     if flags[end] & lx.HYPHEN:
-        return end + 3 if not after & lx.CASE and flags[end + 2] & lx.HYPHEN else end + 1
+        is_small_word = after != 0 and not after & lx.CASE  # 0 is the end of the sentence
+        return end + 3 if is_small_word and flags[end + 2] & lx.HYPHEN else end + 1
     is_code = last & after & lx.CASE == lx.UPPER
     return end + 1 if is_code or _closes_with(flags, end + 1, 3, lx.COMPANY) else 0
 
