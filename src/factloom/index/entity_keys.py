@@ -23,6 +23,8 @@ def entity_key_arrays(entity_of_key: Array, keys_by_entity: Array) -> dict[str, 
 
 def keys_of(arrays: Mapping[str, Array], entities: Array) -> Array:
     keys, wanted = arrays["keys_by_entity"], entities.astype(np.int32)
+    if len(arrays["entity_of_key"]) != len(keys) + 1:
+        raise IndexError("The keys are not those of this segment.")
     given = arrays["entity_of_key"], keys, arrays["fences"], wanted
     collect, found = _collect.sized(CHARACTERS_A_KEY * len(keys)), np.empty(0, np.int32)
     count = 2 * len(entities) + 1

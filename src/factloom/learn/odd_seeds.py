@@ -24,7 +24,7 @@ _WELL_LED, _OUTLED = 0.6, 1.6  # a share of the leading patterns, and times the 
 
 def without_unstated(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> RelationModel:
     """Among a few seeds, one that the text never states may be wrong, and would sway the types."""
-    if len(draft.seeds) > _FEW_SEEDS:
+    if not _ENOUGH_SEEDS < len(draft.seeds) <= _FEW_SEEDS:
         return draft
     domains = column_domains(snapshot, draft)
     is_known = [min(row) >= 0 for row in find_rows(domains, draft.seeds).tolist()]

@@ -98,6 +98,8 @@ def draft_relation(
     ]
     draft = RelationModel(tuple(columns), seeds=tuple(dict.fromkeys(seeds)))
     domains, sample = column_domains(snapshot, draft), draft.seeds[:_SEEDS_CHECKED]
+    if all(column.type != "name" for column in columns):
+        return draft
     is_lost = 2 * sum(is_stated(domains, row) for row in sample) <= len(sample)
     for n, names in enumerate(zip(*sample, strict=True)):
         if is_lost or (all(map(str.islower, names)) and (domains[n].find(names) < 0).any()):

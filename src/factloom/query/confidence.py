@@ -60,11 +60,7 @@ def most_confident(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
 
 
 def _nth_highest(values: Array, place: int) -> float:
-    if len(values) < place:
-        return 0
-    values = values.copy()
-    values.partition(-place)
-    return values[-place]
+    return np.partition(values, -place)[-place] if len(values) >= place else 0
 
 
 def _combined(query: Query, odds_of: Callable[[Leaf], Array]) -> Array:
