@@ -32,6 +32,8 @@ _STATED_OTHERWISE = 0.2  # that a seed is stated in other words, however many ri
 _BREADTH = 2.0
 _TEMPERATURE = 2.0  # overlapping patterns are far from independent hypotheses
 _KEY_WORDS = 4
+_SAME_ROWS, _FEW_RIVALS, _WIDER = 0.85, 0.1, 1.5  # each is times an anchor's rows
+_ENOUGH_ROWS = 20
 _EVERYWHERE, _MANY_USES = 0.1, 1000  # the first is a share of the sentences
 _UNSEEN = 0.05  # sentences, for a seed that never stands beside a word
 _APART = 1 << 20  # tokens: in different sentences
@@ -101,7 +103,7 @@ class Anchors:
             _CONTENT_ODDS * np.where(self._is_cell, _CELL_ODDS, 1)
         )
         self._prior += graph.has_cue * np.log(_CUE_ODDS) + graph.is_tight * np.log(_TIGHT_ODDS)
-        found = np.bincount(graph.edges.patterns, np.isin(graph.edges.tuples, seeds))
+        self._seeds_found = found = graph.count_among(seeds)
         stated = (candidates.sentence_counts[seeds] > 0).sum()
         self._is_shared = graph.is_telling & (found >= least_support)
         self._is_convincing = graph.has_content & (found >= _CONVINCING_SHARE * max(stated, 2))
@@ -176,6 +178,7 @@ class Anchors:
     def _anchored(self, key: int, fits: Array) -> tuple[Array, Array]:
         """An anchor stands for the content word, in any form, that best picks out the seeds."""
         candidates, (anchors, belief) = self._candidates, self._anchors(fits)
+        anchors = self._widened(anchors, key)
         trees = self._graph.patterns(
             anchors, [Variable(f"x{n}") for n in range(len(candidates.keys))]
         )
@@ -191,6 +194,31 @@ class Anchors:
         for place in shares.argsort(kind="stable"):
             anchored[chosen[place][0].occurrences] = min(1.25 * shares[place] / shares.max(), 1)
         return anchored, max((word for word, _ in chosen), key=lambda word: word.focus).counts
+
+    def _widened(self, anchors: Array, key: int) -> Array:
+        """Each anchor, or a much broader pattern that gives its keys the same values and no more.
+
+        Three seeds share many words by chance, as the `american` of `$y ) was an american`. A word
+        belongs to the relation only if leaving it out lets rivals in.
+        """
+        (patterns, tuples, _), keys = self._graph.edges, self._candidates.keys[key]
+        count, weights = self._graph.pattern_count, self._candidates.membership[tuples]
+        extents, widened = np.bincount(patterns, weights, count), anchors.copy()
+        is_eligible = self._graph.is_tight & (self._seeds_found >= self._seeds_found[anchors].min())
+        eligible = is_eligible[patterns].nonzero()[0]
+        others, their_tuples, weights = patterns[eligible], tuples[eligible], weights[eligible]
+        for place, anchor in enumerate(anchors.tolist()):
+            is_own = np.zeros(len(keys), bool)
+            is_own[tuples[slice(*patterns.searchsorted([anchor, anchor + 1]))]] = True
+            same, beside = (
+                np.bincount(others, weights * chosen[their_tuples], count) / extents[anchor]
+                for chosen in (is_own, np.bincount(keys, is_own)[keys] > 0)
+            )
+            is_wider = (same >= _SAME_ROWS) & (beside - same <= _FEW_RIVALS)
+            is_wider &= extents >= _WIDER * extents[anchor]
+            if is_wider.any() and extents[anchor] >= _ENOUGH_ROWS:
+                widened[place] = (extents * is_wider).argmax()
+        return widened
 
     def _is_everywhere(self, word: str) -> bool:
         """As `said` is in news, where it tells no more than a function word does."""

@@ -70,10 +70,9 @@ def first_rows(
         find_occurrences(snapshot, ranges, scope), list(map(Values, ranges)), seeds
     )
     graph = ContextGraph(candidates.found, candidates.tuple_of_occurrence, None, candidates.extra)
-    patterns, tuples, _ = graph.edges
-    is_seed = np.isin(tuples, candidates.extra)
-    support, against = (np.bincount(patterns, w, graph.pattern_count) for w in (is_seed, ~is_seed))
-    promise = support**2 * (support / (support + against + 1)) ** 0.5 * graph.has_content
+    support = graph.count_among(candidates.extra)
+    extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
+    promise = support**2 * (support / (extents + 1)) ** 0.5 * graph.is_telling
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}
     found, merits = [seeds], [np.inf]

@@ -97,9 +97,8 @@ class Contrast:
         if (candidates.sentence_counts[seeds] > 0).sum() < 2:
             return graph_of(seeds, cues), 1
         graph = graph_of(None, cues)
-        is_of_seed = np.isin(graph.edges.tuples, seeds)
-        found = np.bincount(graph.edges.patterns, is_of_seed, graph.pattern_count)
-        if (found[graph.is_telling] > 1).any() or not len(cues := shared_words(candidates, seeds)):
+        is_shared = graph.is_telling & (graph.count_among(seeds) > 1)
+        if is_shared.any() or not len(cues := shared_words(candidates, seeds)):
             return graph, 2
         return graph_of(seeds, cues), 1
 

@@ -73,7 +73,7 @@ def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Arra
         ends = np.minimum(found.ends[own, -1] + GAP_WORDS // 2, segment.sentences.ends[sentences])
         positions = starts[:, None] + np.arange(_REACH)
         words = segment.words.take(positions, mode="clip")
-        is_content = segment.term_flags[words >> 2] & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD
+        is_content = lx.are_content(segment.term_flags[words >> 2])
         is_content &= positions < ends[:, None]
         for start, end in zip(found.starts[own].T, found.ends[own].T, strict=True):
             is_content &= (positions < start[:, None]) | (positions >= end[:, None])

@@ -130,6 +130,11 @@ class ContextGraph:
         patterns = np.arange(self.pattern_count).repeat(self.occurrences_of.lengths())
         return Edges(patterns[firsts], tuples[firsts], np.diff(firsts, append=len(tuples)))
 
+    def count_among(self, tuples: Array) -> Array:
+        """By pattern: how many of these tuples it finds."""
+        is_chosen = np.isin(self.edges.tuples, tuples)
+        return np.bincount(self.edges.patterns[is_chosen], minlength=self.pattern_count)
+
     def patterns(self, numbers: Array, variables: Sequence[Variable]) -> list[Pattern]:
         """The trees of these patterns. A variable binds pronouns if any of its contexts has one."""
         trees: dict[int, Pattern] = {}

@@ -9,6 +9,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import Values
 from factloom.learn.relation import RelationModel
 from factloom.learn.running import run_pattern
+from factloom.learn.templates import DEFINING_VERBS
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -79,7 +80,9 @@ def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:
 
 
 def has_content(pattern: Pattern) -> bool:
-    return any(isinstance(e, Word) and lx.is_content(e.term) for e in pattern.elements)
+    """Whether it says how its values relate: by a content word, or by an `is`."""
+    terms = [element.term for element in pattern.elements if isinstance(element, Word)]
+    return any(lx.is_content(term) or term in DEFINING_VERBS for term in terms)
 
 
 def _is_tight(query: Query) -> bool:

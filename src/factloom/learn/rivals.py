@@ -22,10 +22,12 @@ class Rivals:
         # Where keys are listed, a sentence is rarely misread.
         if not candidates.columns[key].is_listed:
             others = np.delete(candidates.tuples, key, axis=1)[tuples, 0]
-            self._readings = (
-                numbered(mixed(candidates.sentence_of_occurrence, others))[0],
-                numbered(lists)[0],
+            # Pages written from one template share sentences, and each means its own subject.
+            documents = candidates.each(
+                lambda o: o.segment.document_ids[o.segment.sentence_documents[o.sentences]]
             )
+            places = mixed(documents, candidates.sentence_of_occurrence)
+            self._readings = numbered(mixed(places, others))[0], numbered(lists)[0]
 
     def of(self, trusted: Array) -> Array:
         """By tuple: its weight as a rival.

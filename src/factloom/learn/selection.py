@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +12,14 @@ from factloom.arrays import NONE, Array, Ragged, distinct, offsets_of
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
 from factloom.learn.relation import GUESSED_RECALL, LEAST_PRECISION, RankedPattern
+from factloom.learn.templates import ARTICLES, DEFINING_VERBS
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
 _MOST_PATTERNS = 20  # of each family
 _LEAST_GAIN, _LEAST_SHARE = 0.3, 0.0005  # in rows, and of all rows
 _PLAINNESS = 0.01  # settles a tie in favour of the pattern that reads best
-_NEAR_DUPLICATE = 0.9  # the share of their goals that two patterns have in common
+_NEAR_DUPLICATE = 0.98  # the share of their goals that two patterns have in common
 _CONSIDERED = 20_000
 _WITH_PLURALS = 2
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
@@ -53,7 +54,11 @@ def short_list(
             round(float(precision[number]), 3),
             max(round(float(recall[number]), 3), _LEAST_RECALL),
         )
-        learned[str(pattern)] = RankedPattern(str(pattern), *figures, lists=number in list_patterns)
+        learned[str(pattern)] = own = RankedPattern(
+            str(pattern), *figures, lists=number in list_patterns
+        )
+        for form in map(str, _defining_forms(pattern)):
+            learned.setdefault(form, replace(own, query=form))
     for tree in trees[: len(list_patterns) + 2 * _WITH_PLURALS]:
         singular = learned[str(tree)]
         guess = replace(
@@ -66,6 +71,16 @@ def short_list(
         query = str(Pattern(tuple(elements), None if about is None else variables[about]))
         learned.setdefault(query, RankedPattern(query, LEAST_PRECISION))
     return tuple(learned.values())
+
+
+def _defining_forms(pattern: Pattern) -> Iterator[Pattern]:
+    """The graph judges `is a $y` and `was an $y` as one pattern."""
+    elements = pattern.elements
+    places = [n for n, element in enumerate(elements) if isinstance(element, Variable)]
+    forms = list(product(map(Word, DEFINING_VERBS), map(Word, ARTICLES)))
+    for at in range(places[0] if len(places) == 1 else 0):
+        for form in forms if elements[at : at + 2] in forms else ():
+            yield replace(pattern, elements=(*elements[:at], *form, *elements[at + 2 :]))
 
 
 def _plurals(pattern: Pattern) -> Iterator[Pattern]:

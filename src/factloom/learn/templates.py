@@ -16,10 +16,13 @@ from factloom.learn.occurrences import FIRST_IN_PATTERN, LAST_IN_PATTERN, Occurr
 from factloom.mentions.kinds import CUT_LEFT, CUT_RIGHT
 from factloom.syntax.tree import GAP_WORDS, Element, Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
+from factloom.text.tokens import string_hashes
 
 _LONGEST_PHRASE = 4  # words beside a value: the paper's L_max of 5 counts the value
 _LONGEST_EXACT = 7
 _REACH = 2 * GAP_WORDS + 2
+# Before a subject's value, `is a` and `was an` are one wording.
+DEFINING_VERBS, ARTICLES = ("is", "was"), ("a", "an")
 
 # The top bits of a pattern's hash mark whether it has a content word, a cue, no inner gap, and
 # a word beside each of its values.
@@ -97,6 +100,7 @@ class _Zone:
         self._segment, places = occurrences.segment, occurrences.starts.shape[1]
         self._is_inner = 0 < zone < places
         self.direction = -1 if zone == 0 else 1
+        self._may_define = zone == 0 and places == 1
         sentences, layer = occurrences.sentences, self._segment.sentences
         if zone == 0:
             self._origins = occurrences.starts[:, 0] - 1
@@ -133,6 +137,22 @@ class _Zone:
     def _marks(self) -> Array:
         return self._mark_of_term[self._terms]
 
+    @cached_property
+    def _defines(self) -> Array:
+        """By offset, then occurrence: whether the article of an `is a` stands there."""
+        verbs, articles = (
+            self._segment.terms(string_hashes(w)) for w in (DEFINING_VERBS, ARTICLES)
+        )
+        return np.isin(self._terms[:-1], articles) & np.isin(self._terms[1:], verbs)
+
+    def _phrase(self, start: int, stop: int) -> tuple[Array, Array]:
+        """The hashes of the words at these offsets, and the marks of them all."""
+        hashes, marks = self._hashes[start:stop], np.bitwise_or.reduce(self._marks[start:stop])
+        if self._may_define and stop - start > 1:
+            defines, hashes = self._defines[start : stop - 1], hashes.copy()
+            hashes[:-1][defines], hashes[1:][defines] = 0, 1
+        return hashes, marks
+
     def _fill(self, shape: Shape) -> tuple[Array, Array, Array]:
         """By occurrence: whether it has this shape, a hash of its words, and their marks."""
         lengths, everyone = self._lengths, np.arange(len(self._lengths))
@@ -152,14 +172,16 @@ class _Zone:
             fits &= ~self._needs_near_word
         if taken:
             fits &= ~self._needs_nothing
+        near_words, marks = self._phrase(0, near)
+        key_words, key_marks = self._phrase(keyword_at, keyword_at + keywords)
+        marks |= key_marks
         if keywords:
-            fits &= self._marks[keyword_at:taken].any(axis=0)
+            is_definition = self._may_define and keywords > 1 and self._defines[keyword_at]
+            fits &= (key_marks & HAS_CONTENT != 0) | is_definition
             fits &= self._stops_before[keyword_at] == self._stops_before[near]
         digests = np.full(len(lengths), 1000 + 100 * near + 10 * far + keywords)
-        offsets = [*range(near), *range(keyword_at, keyword_at + keywords)]
-        for offset in offsets:
-            digests = mixed(digests, self._hashes[offset])
-        marks = np.bitwise_or.reduce(self._marks[offsets])
+        for words in (*near_words, *key_words):
+            digests = mixed(digests, words)
         if self._is_inner:
             gap_ends = np.maximum(lengths - far, 0)
             fits &= gap_ends - taken <= GAP_WORDS
@@ -192,11 +214,13 @@ class _Zone:
 class Instantiator:
     def __init__(self, occurrences: Occurrences, cues: Array = NONE) -> None:
         """`cues` are the hashes of words that hint at the relation."""
-        flags = occurrences.segment.term_flags & (lx.WORD | lx.FUNCTION | lx.NUMBER)
-        is_content = (flags == lx.WORD) & (occurrences.segment.term_strings.bytes.lengths() > 1)
-        mark_of_term = np.append(is_content, False) * np.uint8(HAS_CONTENT)
-        mark_of_term[occurrences.segment.terms(cues)] *= HAS_CONTENT | HAS_CUE
         self._occurrences, places = occurrences, len(occurrences.arrangement.in_text)
+        segment = occurrences.segment
+        is_content = lx.are_content(segment.term_flags) & (segment.term_strings.bytes.lengths() > 1)
+        mark_of_term = np.append(is_content, False) * np.uint8(HAS_CONTENT)
+        mark_of_term[segment.terms(cues)] *= HAS_CONTENT | HAS_CUE
+        if places == 1:  # `was a $y` spells out all that ties a value to the subject
+            mark_of_term[:-1][segment.term_flags & lx.COPULA != 0] = IS_EXACT
         self._zones = [_Zone(occurrences, zone, mark_of_term) for zone in range(places + 1)]
         self._templates = templates(places)
 

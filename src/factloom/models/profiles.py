@@ -230,7 +230,7 @@ def _definitions(
     flags = segment.term_flags[terms] * np.logical_and.accumulate(terms > 0, axis=1)
     links = (flags[:, :-1] & lx.COPULA != 0) & (flags[:, 1:] & lx.DETERMINER != 0)
     follows = np.pad(np.logical_or.accumulate(links, axis=1), ((0, 0), (2, 0)))[:, :-1]
-    is_content = follows & (flags & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD)
+    is_content = follows & lx.are_content(flags)
     is_break = (
         follows & (flags & lx.FUNCTION != 0) & (flags & (lx.CONJUNCTION | lx.DETERMINER) == 0)
     )

@@ -6,6 +6,7 @@ negation, lists, pronouns, month names and the trimming of a sentence's first wo
 
 from collections import defaultdict
 from itertools import product
+from typing import Any
 
 # Shapes. The low two bits are the letter case, and the index stores them with each word.
 LOWER, TITLE, UPPER, MIXED = 0, 1, 2, 3
@@ -197,9 +198,15 @@ for _pronoun, _ending in product(_PRONOUNS.split(), ("m", "re", "ve", "d", "ll")
 CLASSES_OF_TERM = dict(_CLASSES)
 
 
+# A piece of a date or an amount says no more of a relation than a function word does.
+_NO_CONTENT = FUNCTION | NUMBER | MONTH | WEEKDAY | MAGNITUDE
+
+
 def is_content(term: str) -> bool:
-    return (
-        term[:1].isalpha()
-        and (len(term) > 1 or not term.isascii())
-        and not CLASSES_OF_TERM.get(term, 0) & FUNCTION
-    )
+    is_word = term[:1].isalpha() and (len(term) > 1 or not term.isascii())
+    return is_word and are_content(CLASSES_OF_TERM.get(term, 0) | WORD)
+
+
+def are_content(flags: Any) -> Any:
+    """Of one word's flags, or of an array of them."""
+    return flags & (WORD | _NO_CONTENT) == WORD
