@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from factloom.arrays import Array, distinct, mixed, numbered
+from factloom.index import vocabulary
 from factloom.learn.candidates import Candidates
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import Occurrences
@@ -103,7 +104,7 @@ class Anchors:
             _CONTENT_ODDS * np.where(self._is_cell, _CELL_ODDS, 1)
         )
         self._prior += graph.has_cue * np.log(_CUE_ODDS) + graph.is_tight * np.log(_TIGHT_ODDS)
-        self._seeds_found = found = graph.count_among(seeds)
+        found = graph.count_among(seeds)
         stated = (candidates.sentence_counts[seeds] > 0).sum()
         self._is_shared = graph.is_telling & (found >= least_support)
         self._is_convincing = graph.has_content & (found >= _CONVINCING_SHARE * max(stated, 2))
@@ -204,7 +205,7 @@ class Anchors:
         (patterns, tuples, _), keys = self._graph.edges, self._candidates.keys[key]
         count, weights = self._graph.pattern_count, self._candidates.membership[tuples]
         extents, widened = np.bincount(patterns, weights, count), anchors.copy()
-        is_eligible = self._graph.is_tight & (self._seeds_found >= self._seeds_found[anchors].min())
+        is_eligible = self._graph.is_tight & self._is_shared
         eligible = is_eligible[patterns].nonzero()[0]
         others, their_tuples, weights = patterns[eligible], tuples[eligible], weights[eligible]
         for place, anchor in enumerate(anchors.tolist()):
@@ -222,9 +223,8 @@ class Anchors:
 
     def _is_everywhere(self, word: str) -> bool:
         """As `said` is in news, where it tells no more than a function word does."""
-        segments = {occurrences.segment for occurrences in self._candidates.found}
-        terms = ((segment, int(segment.terms(string_hashes([word]))[0])) for segment in segments)
-        uses = sum(len(segment.postings[term]) for segment, term in terms if term > 0)
+        segments = self._candidates.snapshot.segments
+        [uses] = vocabulary.uses(segments, string_hashes([word]))
         sentences = sum(len(segment.sentence_hashes) for segment in segments)
         return uses > max(_EVERYWHERE * sentences, _MANY_USES)
 

@@ -34,6 +34,7 @@ class Candidates:
     ) -> None:
         """`extra` has a row of values for each tuple to include whether or not it occurs."""
         self.found, self.columns = found, columns
+        self.snapshot = columns[0].range.domain.snapshot
         self.tuples, numbers = _distinct_rows([extra, *(each.values for each in found)])
         self.extra, self.tuple_of_occurrence = numbers[: len(extra)], numbers[len(extra) :]
         self.sentence_of_occurrence = self.each(lambda o: o.segment.sentence_hashes[o.sentences])
@@ -64,7 +65,7 @@ class Candidates:
 
     def each(self, read: Callable[[Occurrences], Array]) -> Array:
         """Something about every occurrence."""
-        return joined(list(map_here(self.columns[0].range.domain.snapshot, read, self.found)))
+        return joined(list(map_here(self.snapshot, read, self.found)))
 
     def numbers_of(self, values: Array) -> Array:
         """The number of each row of values, or -1."""

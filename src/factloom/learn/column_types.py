@@ -28,6 +28,7 @@ from factloom.models.types import (
 from factloom.syntax.tree import Variable
 
 _PATTERNS_TRIED = 60
+_WORDLESS = 0.5  # of the promise of a pattern with a content word
 _MOST_PROFILED = 4000  # a column
 _PLAIN_MAJORITY = 0.5
 _FEW_ROWS = 4
@@ -72,7 +73,8 @@ def first_rows(
     graph = ContextGraph(candidates.found, candidates.tuple_of_occurrence, None, candidates.extra)
     support = graph.count_among(candidates.extra)
     extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
-    promise = support**2 * (support / (extents + 1)) ** 0.5 * graph.is_telling
+    promise = support**2 * (support / (extents + 1)) ** 0.5
+    promise *= np.maximum(graph.has_content, _WORDLESS * (graph.is_telling & graph.is_tight))
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}
     found, merits = [seeds], [np.inf]

@@ -17,7 +17,6 @@ from factloom.models.types import LearnedType
 
 LEAST_MEMBERSHIP = 0.1  # values below this are not worth a row, even below the cut-off
 _PROPOSED = 0.15
-_WELL_KNOWN = 100  # mentions
 
 
 @dataclass(frozen=True)
@@ -35,10 +34,7 @@ class Values:
         """`sure` are the user's own values, and `proposed` are those that precise patterns find."""
         membership = learned.membership(profiles)
         if not learned.strict:
-            # A rare name gets the benefit of the doubt, but of a common one enough is known.
-            is_rare = domain.frequencies(profiles.entities) < _WELL_KNOWN
-            is_proposed = is_rare & np.isin(profiles.entities, proposed)
-            membership = np.maximum(membership, _PROPOSED * is_proposed)
+            membership = np.maximum(membership, _PROPOSED * np.isin(profiles.entities, proposed))
         membership[np.isin(profiles.entities, sure)] = 1
         kept = membership >= LEAST_MEMBERSHIP
         return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)

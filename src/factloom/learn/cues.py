@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from factloom.arrays import Array, distinct, numbered
+from factloom.index import vocabulary
 from factloom.learn.candidates import Candidates
 from factloom.learn.stems import variant_hashes
 from factloom.syntax.tree import GAP_WORDS
@@ -57,10 +58,7 @@ def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
     runner_up, best = np.append(-np.inf, scores).argsort(kind="stable")[-2:] - 1
     if scores[best] < max(0, scores[runner_up] + np.log(_DECISIVE)):
         return ""
-    spellings = (
-        (o.segment, o.segment.terms(hashes[examples[[best]]])[0]) for o in candidates.found
-    )
-    return next(segment.term_strings[term] for segment, term in spellings if term > 0)
+    return vocabulary.spelled(candidates.snapshot.segments, hashes[examples[[best]]])[0]
 
 
 def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Array]:

@@ -4,7 +4,6 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.segment import Segment
-from factloom.match.domains import Domain
 from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
@@ -17,15 +16,25 @@ def is_misread(segment: Segment, value_starts: Array, takes_subject: bool) -> Ar
     return misread | _has_another_topic(segment, value_starts) if takes_subject else misread
 
 
-def is_possessor(segment: Segment, domain: Domain, starts: Array) -> Array:
-    """Whether the value at each position only owns what is meant, as in `bought Brinex's mill`."""
-    layer, is_owner = domain.view(segment).mentions.layer, np.zeros(len(starts), bool)
-    places, spans = layer.starting_at(starts)
-    before, after = segment.flags_at(starts[places] - 1), segment.flags_at(layer.ends[spans])
+def is_possessor(segment: Segment, starts: Array, ends: Array) -> Array:
+    """Whether each span only owns what is meant, as in `bought Brinex's mill`."""
+    before, after = segment.flags_at(starts - 1), segment.flags_at(ends)
     # A plural takes a bare apostrophe: the one mark, but for quotes, that both opens and closes.
     is_apostrophe = after & (lx.OPENING | lx.CLOSING | lx.QUOTE) == lx.OPENING | lx.CLOSING
-    is_owner[places] = (after & lx.POSSESSIVE != 0) | (is_apostrophe & (before & lx.OPENING == 0))
-    return is_owner
+    return (after & lx.POSSESSIVE != 0) | (is_apostrophe & (before & lx.OPENING == 0))
+
+
+def is_modifier(segment: Segment, starts: Array, ends: Array) -> Array:
+    """Whether each span only describes what is meant: `by Danish singer Bo Lind`, `liver disease`.
+
+    But a nationality after an article is what the sentence says: `was a Danish singer`.
+    """
+    before, after = segment.flags_at(starts - 1), segment.flags_at(ends)
+    is_nationality = segment.flags_at(starts) & segment.flags_at(ends - 1) & lx.DEMONYM != 0
+    is_nationality &= before & (lx.DETERMINER | lx.THE) != lx.DETERMINER
+    is_plain = (segment.words[starts] | segment.words[ends]) & lx.CASE == lx.LOWER
+    is_plain &= lx.are_content(segment.flags_at(starts))
+    return (is_nationality | is_plain) & lx.are_content(after)
 
 
 def _is_negated(segment: Segment, starts: Array) -> Array:

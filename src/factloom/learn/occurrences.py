@@ -12,7 +12,7 @@ from factloom.arrays import Array, mixed, ranges
 from factloom.index.scans import map_segments
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.learn.misreadings import is_misread
+from factloom.learn.misreadings import is_misread, is_modifier
 from factloom.match.domains import Bindable
 from factloom.match.scope import Scope
 from factloom.match.slots import Range, Slot, other_members
@@ -122,7 +122,8 @@ def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
         return ranges(first, stop - first)[1]
 
     mentions, pronouns, inner = within(view.mentions), within(view.pronouns), within(view.parts)
-    add(view.mentions, mentions, mentions, 0)
+    bounds = view.mentions.layer.starts[mentions], view.mentions.layer.ends[mentions]
+    add(view.mentions, mentions, mentions, kinds.CUT_RIGHT * is_modifier(segment, *bounds))
     add(view.pronouns, pronouns, pronouns, PRONOUN)
     cuts = segment.arrays["part.cuts"]
     if not column.domain.binds_in_dates:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import NoReturn
 
 import numpy as np
@@ -10,7 +11,7 @@ from factloom.arrays import Array, joined
 from factloom.errors import QueryError
 from factloom.index.scans import map_here
 from factloom.index.snapshot import Snapshot
-from factloom.learn.misreadings import is_misread, is_possessor
+from factloom.learn.misreadings import is_misread, is_modifier, is_possessor
 from factloom.match.hits import Hits
 from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
@@ -76,13 +77,23 @@ def _well_read(
         np.arange(len(snapshot.bases)),
         "right",
     )
+    # Where a pattern spells no word after a value, the text may go on to what is really meant.
+    checks = [
+        (element.name, is_modifier)
+        for element, after in pairwise((*pattern.elements, None))
+        if isinstance(element, Variable) and not isinstance(after, Word)
+    ]
     last = pattern.elements[-1]
+    if isinstance(last, Variable) and any(isinstance(e, Word) for e in pattern.elements[-2:]):
+        checks.append((last.name, is_possessor))
 
     def is_kept(number: int) -> Array:
         segment, own = snapshot.segments[number], slice(*bounds[number : number + 2])
         misread = is_misread(segment, starts[own], pattern.about is not None)
-        if isinstance(last, Variable) and any(isinstance(e, Word) for e in pattern.elements[-2:]):
-            misread |= is_possessor(segment, ranges[last.name].domain, hits.starts[last.name][own])
+        for name, is_wrong in checks:
+            layer = ranges[name].domain.view(segment).mentions.layer
+            places, spans = layer.starting_at(hits.starts[name][own])
+            misread[places] |= is_wrong(segment, layer.starts[spans], layer.ends[spans])
         return ~misread
 
     kept = joined(list(map_here(snapshot, is_kept, np.diff(bounds).nonzero()[0].tolist())))

@@ -2,21 +2,25 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
 from factloom.errors import LearningError
+from factloom.index import vocabulary
 from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import column_domains, find_rows
 from factloom.learn.long_forms import is_stated, stated_form
 from factloom.learn.relation import MOST_COLUMNS, Column, Names, RelationModel
-from factloom.learn.words import uses_as_written, words_like
+from factloom.learn.words import words_like
 from factloom.match.domains import any_entity
 from factloom.match.lists import Entries, list_domain
+from factloom.match.phrases import uses_as_written
 from factloom.mentions import kinds
 from factloom.text.tokens import string_hashes, terms_of
 
 MOST_SEEDS = 10_000
+_MOSTLY = 1.5  # times its mentions
 _SEEDS_CHECKED = 10  # for how a column is written, and for nearest names
 
 
@@ -60,9 +64,7 @@ def looks_misspelt(snapshot: Snapshot, row: Names) -> bool:
 def _lower_count(snapshot: Snapshot, text: str) -> int:
     """How often the rarest of its words occurs in lower case."""
     hashes = string_hashes(terms_of(text.replace("_", " ")))
-    counts = sum(
-        np.append(s.arrays["term.lower_counts"], 0)[s.terms(hashes)] for s in snapshot.segments
-    )
+    counts = vocabulary.lower_case_uses(snapshot.segments, hashes)
     return int(np.min(counts)) if len(hashes) and not any(map(str.isdigit, text)) else 0
 
 
@@ -102,7 +104,7 @@ def draft_relation(
         return draft
     is_lost = 2 * sum(is_stated(domains, row) for row in sample) <= len(sample)
     for n, names in enumerate(zip(*sample, strict=True)):
-        if is_lost or (all(map(str.islower, names)) and (domains[n].find(names) < 0).any()):
+        if is_lost or 2 * sum(name.split()[-1].islower() for name in names) > len(names):
             columns[n] = _as_words(snapshot, columns[n], names)
     return replace(draft, columns=tuple(columns))
 
@@ -154,11 +156,14 @@ def _as_words(snapshot: Snapshot, column: Column, names: Sequence[str]) -> Colum
     if column.type != "name":
         return column
     entities = snapshot.catalogue.find(names)
-    as_words = uses_as_written(snapshot, [name.lower() for name in names])
     as_mentions = np.where(entities >= 0, snapshot.catalogue.counts[entities], 0)
-    if 2 * (as_words > 1.5 * as_mentions).sum() <= len(names):
+    # Only `Danish krone` may keep its capital: `Aspirin` is how a cell is typed.
+    spellings = [(name.lower(), name if name.split()[-1].islower() else "") for name in names]
+    uses = uses_as_written(snapshot, list(chain(*spellings))).reshape(-1, 2)
+    if 2 * (uses.max(axis=1) > _MOSTLY * as_mentions).sum() <= len(names):
         return column
-    return Column(column.name, words_like(snapshot, [name.lower() for name in names]))
+    written = [own[best] for own, best in zip(spellings, uses.argmax(axis=1), strict=True)]
+    return Column(column.name, words_like(snapshot, written))
 
 
 def in_long_forms(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> RelationModel:

@@ -1,65 +1,77 @@
-"""A list of plain words like some seeds, for values such as `aspirin` that are no mentions."""
+"""A list of plain words and phrases like some seeds, such as `aspirin`, that are no mentions."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 
-from factloom.arrays import Array, distinct, joined
+from factloom.arrays import Array, distinct, joined, mixed, numbered
+from factloom.index import vocabulary
 from factloom.index.snapshot import Snapshot
+from factloom.learn.slot_fillers import fillers_like
 from factloom.match.lists import Entries
-from factloom.match.phrases import Phrases
+from factloom.models.clusters import likeness
+from factloom.models.profiles import read_word_profiles
 from factloom.text import lexicon as lx
-from factloom.text.tokens import string_hashes
+from factloom.text.tokens import string_hashes, terms_of
 
-_MOST_WORDS = 2000
-_FEW_USES, _COMMONER = 20, 10  # the second is times the commonest seed
+_PROFILED = 3000  # words
+_FEW_USES = 20
 _COMMONEST_NEIGHBOUR = 200_000  # occurrences; a word beside everything tells nothing
-
-
-def uses_as_written(snapshot: Snapshot, texts: Sequence[str]) -> Array:
-    """How often each stands in the index in its own letter case."""
-    phrases = Phrases(texts)
-    found = (hits.phrases[hits.in_own_case] for hits in map(phrases.find, snapshot.segments))
-    return np.bincount(joined(list(found)), minlength=len(texts))
+_CORE = 12  # of the likest words, which describe the class better than three seeds do
+_LEAST_LIKENESS = 0.5  # times the core's
 
 
 def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
-    """The seeds, and the content words that share most neighbours with them."""
-    phrases, shared = Phrases(seeds), set[tuple[str, int, int]]()
-    hits = {segment: phrases.find(segment) for segment in snapshot.segments}
+    """The seeds, the words that are used as their last words are, and what stands where those do."""
+    last_words = [term for seed in seeds for term in terms_of(seed)[-1:]]
+    heads = _used_like(snapshot, distinct(string_hashes(last_words)))
+    own = dict.fromkeys(seeds)
+    words = set(vocabulary.spelled(snapshot.segments, heads)) - {"", *own}
+    # The longest spelling wins, so a phrase that held a seed would hide it.
+    phrases = {
+        phrase
+        for phrase in fillers_like(snapshot, [*own, *sorted(words)])
+        if not any(f" {seed} " in f" {phrase} " for seed in own)
+    }
+    return tuple((text,) for text in (*own, *sorted(words | phrases)))
+
+
+def _used_like(snapshot: Snapshot, seeds: Array) -> Array:
+    """Words are given as sorted hashes."""
+    words = np.union1d(seeds, _sharing_neighbours(snapshot, seeds))
+    profiles = read_word_profiles(snapshot, words, vocabulary.uses(snapshot.segments, words))
+    to_seeds = likeness(profiles, words.searchsorted(seeds))
+    core = np.argsort(-to_seeds, kind="stable")[: len(seeds) + _CORE]
+    closeness = likeness(profiles, core)
+    return words[closeness >= _LEAST_LIKENESS * np.median(closeness[core])]
+
+
+def _sharing_neighbours(snapshot: Snapshot, seeds: Array) -> Array:
+    """The content words that stand beside most of the words that the seeds stand beside."""
+    words, contexts = [], []
     for side in (-1, 1):
-        beside = [
-            s.term_hashes[s.terms_at(h.ends if side > 0 else h.starts - 1)] for s, h in hits.items()
+        beside = []
+        for segment in snapshot.segments:
+            terms = segment.terms(seeds)
+            positions = segment.postings.gather(terms[terms > 0])[1]
+            beside.append(segment.term_hashes[segment.terms_at(positions + side)])
+        neighbours = distinct(joined(beside))
+        neighbours = neighbours[
+            vocabulary.uses(snapshot.segments, neighbours) <= _COMMONEST_NEIGHBOUR
         ]
-        neighbours = distinct(np.concatenate(beside))
         for segment in snapshot.segments:
             terms = segment.terms(neighbours)
             terms = terms[terms > 0]
-            terms = terms[segment.postings.lengths(terms) <= _COMMONEST_NEIGHBOUR]
             owners, positions = segment.postings.gather(terms)
             pairs = distinct(owners << 32 | segment.terms_at(positions - side))
-            words = pairs & 0xFFFFFFFF
-            kept = segment.term_flags[words] & (lx.WORD | lx.FUNCTION | lx.NUMBER) == lx.WORD
-            contexts = segment.term_hashes[terms[pairs[kept] >> 32]].tolist()
-            shared.update(
-                zip(
-                    map(segment.term_strings.__getitem__, words[kept].tolist()),
-                    contexts,
-                    [side] * len(contexts),
-                    strict=True,
-                )
-            )
-    counts = Counter(word for word, _, _ in shared)
-    for seed in seeds:
-        counts.pop(seed.casefold(), None)
-    alike = sorted(counts)
-    hashes, uses = string_hashes(alike), np.zeros(len(alike))
-    for segment in snapshot.segments:
-        terms = segment.terms(hashes)
-        uses += segment.postings.lengths(np.maximum(terms, 0)) * (terms > 0)
+            pairs = pairs[lx.are_content(segment.term_flags[pairs & 0xFFFFFFFF])]
+            words.append(segment.term_hashes[pairs & 0xFFFFFFFF])
+            contexts.append(mixed(segment.term_hashes[terms[pairs >> 32]], side))
+    _, examples = numbered(mixed(joined(words), joined(contexts)))
+    alike, shared = np.unique(joined(words)[examples], return_counts=True)
+    uses = vocabulary.uses(snapshot.segments, alike)
     # A common word shares neighbours with everything.
-    merits = np.array([counts[word] for word in alike]) / np.sqrt(uses + _FEW_USES)
-    merits *= uses <= _COMMONER * (uses_as_written(snapshot, seeds).max() + _FEW_USES)
-    best = [alike[n] for n in np.argsort(-merits, kind="stable")[:_MOST_WORDS] if merits[n]]
-    return tuple((word,) for word in (*dict.fromkeys(seeds), *best))
+    merits = shared / np.sqrt(uses + _FEW_USES)
+    merits *= 2 * vocabulary.lower_case_uses(snapshot.segments, alike) > uses
+    best = np.argsort(-merits, kind="stable")[:_PROFILED]
+    return alike[best[merits[best] > 0]]

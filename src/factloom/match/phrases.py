@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, Ragged, ranges
+from factloom.arrays import Array, Ragged, joined, ranges
 from factloom.index.segment import Segment
+from factloom.index.snapshot import Snapshot
 from factloom.text import lexicon as lx
 from factloom.text.tokens import string_hashes, tokenize_each
 
@@ -55,3 +56,10 @@ class Phrases:
             going = going[matches[going] & (lengths[phrases[going]] > step)]
         phrases, starts = phrases[matches], starts[matches]
         return PhraseHits(phrases, starts, starts + lengths[phrases], in_own_case[matches])
+
+
+def uses_as_written(snapshot: Snapshot, texts: Sequence[str]) -> Array:
+    """How often each stands in the index in its own letter case."""
+    phrases = Phrases(texts)
+    found = (hits.phrases[hits.in_own_case] for hits in map(phrases.find, snapshot.segments))
+    return np.bincount(joined(list(found)), minlength=len(texts))

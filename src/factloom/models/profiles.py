@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from factloom.arrays import Array, Groups, distinct, find, joined, mixed, numbered, ranges
+from factloom.index import vocabulary
 from factloom.index.scans import map_here
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
@@ -23,7 +24,7 @@ from factloom.text.tokens import string_hashes
 FAMILIES = ("before", "after", "is a", "is", "defined by", "listed with", "name", "label")
 BEFORE, AFTER, IS_A, IS, DEFINED_BY, LISTED_WITH, NAME, LABEL = range(len(FAMILIES))
 
-_MENTIONS_READ = 80  # an entity
+_MENTIONS_READ, _WORDS_READ = 80, 300  # of one entity, and of one word
 _DEFINITION_REACH = 48  # tokens from the start of a sentence
 _NEIGHBOURS = 3  # on each side, in a list or a table column
 _EDGE = "|"  # stands for the edge of a sentence in a feature's text
@@ -63,11 +64,12 @@ class Profiles:
 
     def describe(self, snapshot: Snapshot, features: Array) -> list[str]:
         hashes = np.concatenate([self.first_words[features], self.second_words[features]])
-        words = {0: ""}
-        for segment in snapshot.segments:
-            terms = zip(hashes.tolist(), segment.terms(hashes).tolist(), strict=True)
-            words |= {digest: segment.term_strings[term] for digest, term in terms if term > 0}
-        spelled = [words.get(digest) or self.strings.get(digest, "") for digest in hashes.tolist()]
+        spelled = [
+            word or self.strings.get(digest, "")
+            for word, digest in zip(
+                vocabulary.spelled(snapshot.segments, hashes), hashes.tolist(), strict=True
+            )
+        ]
         parts = zip(self.families[features], spelled, spelled[len(features) :], strict=False)
         return [f"{FAMILIES[family]}: {first} {second}".rstrip() for family, first, second in parts]
 
@@ -89,21 +91,47 @@ def _hashes(families: Array, first: Array, second: Array) -> Array:
     return mixed(mixed(first, families), second)
 
 
-def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
-    """`entities` are sorted and distinct."""
-    strings: dict[int, str] = {}
+class _Texts:
+    """Hashes the texts of features, and keeps them for `Profiles.describe`."""
 
-    def hashed(texts: Sequence[str]) -> Array:
+    def __init__(self) -> None:
+        self.by_hash: dict[int, str] = {}
+        self._edge, self._number = self.hashed([_EDGE, "0"]).tolist()
+
+    def hashed(self, texts: Sequence[str]) -> Array:
         new = list(dict.fromkeys(texts))
         hashes = dict(zip(new, string_hashes(new).tolist(), strict=True))
-        strings.update(zip(hashes.values(), new, strict=True))
+        self.by_hash.update(zip(hashes.values(), new, strict=True))
         return np.fromiter(map(hashes.__getitem__, texts), np.int64, len(texts))
 
-    names, edge = snapshot.catalogue.names(entities), int(hashed([_EDGE])[0])
+    def of_terms(self, segment: Segment) -> Array:
+        """Every number reads as one hash, as does the edge of a sentence."""
+        hashes = np.where(segment.term_flags & lx.NUMBER, self._number, segment.term_hashes)
+        hashes[0] = self._edge
+        return hashes
+
+
+def read_word_profiles(snapshot: Snapshot, words: Array, uses: Array) -> Profiles:
+    """The contexts of words, given as sorted hashes, where they are written in lower case."""
+    texts, observed = _Texts(), list[_Observed]()
+    for segment in snapshot.segments:
+        terms = segment.terms(words)
+        owners, starts = segment.postings.gather(terms[terms > 0])
+        owners = (terms > 0).nonzero()[0][owners]
+        kept = _is_drawn(segment, starts, uses[owners] / _WORDS_READ)
+        kept &= segment.words[starts] & lx.CASE == lx.LOWER
+        starts = starts[kept].astype(np.int64)
+        observed += _contexts(segment, texts.of_terms(segment), owners[kept], starts, starts + 1)
+    return _counted(words, observed, texts.by_hash)
+
+
+def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
+    """`entities` are sorted and distinct."""
+    texts, names = _Texts(), snapshot.catalogue.names(entities)
     everyone = np.arange(len(entities))
-    observed = [_Observed(everyone, NAME, hashed(part)) for part in _shapes(names)]
+    observed = [_Observed(everyone, NAME, texts.hashed(part)) for part in _shapes(names)]
     neighbours: list[tuple[Array, Array]] = []
-    read = partial(_read_segment, snapshot, entities, int(hashed(["0"])[0]), edge)
+    read = partial(_read_segment, snapshot, entities, texts)
     readings = map_here(snapshot, read, snapshot.segments)
     for segment, (own, beside) in zip(snapshot.segments, readings, strict=True):
         observed += own
@@ -111,7 +139,7 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
         labelled = find(entities, segment.entity_of_key[segment.arrays["labelled.keys"]])
         chosen = (labelled >= 0) & segment.is_live[segment.arrays["labelled.documents"]]
         labels = [segment.labels[n] for n in segment.arrays["labelled.labels"][chosen].tolist()]
-        observed.append(_Observed(labelled[chosen], LABEL, hashed(labels)))
+        observed.append(_Observed(labelled[chosen], LABEL, texts.hashed(labels)))
     owners, others = (joined([pair[side] for pair in neighbours]) for side in (0, 1))
     # An entity is listed with itself, so that standing side by side makes two entities alike.
     owners, others = (
@@ -119,19 +147,18 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
         np.append(others, entities[distinct(owners)]),
     )
     numbers, examples = numbered(others)
-    other_names = hashed(snapshot.catalogue.names(others[examples]))
+    other_names = texts.hashed(snapshot.catalogue.names(others[examples]))
     observed.append(_Observed(owners, LISTED_WITH, other_names[numbers]))
-    return _counted(entities, observed, strings)
+    return _counted(entities, observed, texts.by_hash)
 
 
 def _read_segment(
-    snapshot: Snapshot, entities: Array, number: int, edge: int, segment: Segment
+    snapshot: Snapshot, entities: Array, texts: _Texts, segment: Segment
 ) -> tuple[list[_Observed], list[tuple[Array, Array]]]:
-    """Contexts and definitions, and neighbours. Every number, and the edge, reads as one hash."""
+    """Contexts and definitions, and neighbours."""
     owners, mentions = _sampled_mentions(snapshot, segment, entities)
-    words = np.where(segment.term_flags & lx.NUMBER, number, segment.term_hashes)
-    words[0] = edge
-    contexts = _contexts(segment, words, owners, mentions)
+    bounds = segment.mentions.starts[mentions], segment.mentions.ends[mentions]
+    contexts = _contexts(segment, texts.of_terms(segment), owners, *bounds)
     definitions = _definitions(segment, entities, owners, mentions)
     return [*contexts, *definitions], list(_neighbours(segment, owners, mentions))
 
@@ -188,21 +215,24 @@ def _outline(word: str) -> str:
 
 
 def _sampled_mentions(snapshot: Snapshot, segment: Segment, entities: Array) -> tuple[Array, Array]:
-    """Samples by the hash of the sentence, so that batches make no difference."""
     keys = segment.keys_of(entities)
     owners, mentions = stored_ragged(segment.arrays, "mention.by_key").gather(keys)
     owners = find(entities, segment.entity_of_key[keys])[owners]
-    sentences = segment.sentences.last_up_to(segment.mentions.starts[mentions])
-    draws = (segment.sentence_hashes[sentences] >> 20 & 0xFFFFF) / 0xFFFFF
-    kept = draws * snapshot.catalogue.counts[entities][owners] <= _MENTIONS_READ / snapshot.share
-    kept &= segment.is_live[segment.sentence_documents[sentences]]
+    surplus = snapshot.catalogue.counts[entities][owners] * snapshot.share / _MENTIONS_READ
+    kept = _is_drawn(segment, segment.mentions.starts[mentions], surplus)
     return owners[kept], mentions[kept].astype(np.int64)
 
 
+def _is_drawn(segment: Segment, positions: Array, one_in: Array) -> Array:
+    """Samples by the hash of the sentence, so that batches make no difference."""
+    sentences = segment.sentences.last_up_to(positions)
+    draws = (segment.sentence_hashes[sentences] >> 20 & 0xFFFFF) / 0xFFFFF
+    return (draws * one_in <= 1) & segment.is_live[segment.sentence_documents[sentences]]
+
+
 def _contexts(
-    segment: Segment, words: Array, owners: Array, mentions: Array
+    segment: Segment, words: Array, owners: Array, starts: Array, ends: Array
 ) -> Iterator[_Observed]:
-    starts, ends = segment.mentions.starts[mentions], segment.mentions.ends[mentions]
     for family, near_at, far_at in ((BEFORE, starts - 1, starts - 2), (AFTER, ends, ends + 1)):
         near, far = segment.terms_at(near_at), segment.terms_at(far_at)
         yield _Observed(owners, family, words[near])

@@ -75,7 +75,7 @@ BODY = 1 << 62  # a HEAD that is named for its fields, as the Board of Roads and
 
 # Shapes of a word's ending.
 ENDS_IN_S = 1 << 60
-DEMONYM = 1 << 61  # capitalised, and ends as Danish, Chinese and Indian do
+DEMONYM = 1 << 61  # ends as Danish, Chinese and Indian do
 
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {

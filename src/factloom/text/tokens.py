@@ -26,6 +26,7 @@ _BLOCK = 1 << 17  # characters; what is made from so few stays in the processor'
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
 _DEMONYM_ENDINGS = tuple(map(int.from_bytes, (b"ian", b"can", b"ean", b"ish", b"ese")))
+_IN_LOWER_CASE = 0x202020  # the index stores one set of flags for a word in any case
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
@@ -250,6 +251,6 @@ def _add_shapes(
             shape |= lx.DAY
         if characters[end - 1] == _LOWER_S:
             shape |= lx.ENDS_IN_S
-        if length > 5 and first == _CAPITAL and _last_three(characters, end) in _DEMONYM_ENDINGS:
+        if length > 5 and (_last_three(characters, end) | _IN_LOWER_CASE) in _DEMONYM_ENDINGS:
             shape |= lx.DEMONYM
         flags[form] |= shape | (lx.DOTTED if characters[end - 1] == _PERIOD else 0)
