@@ -39,15 +39,19 @@ def _numbering(flags: Array, starts: Array, ends: Array, values: Array, end: int
     """How many tokens of numbering follow a name so far, as in Route 66, IL-22 and Vol. 2."""
     last, joint = int(flags[end - 1]), int(flags[end])
     at = end + 1 if joint & (lx.HYPHEN | lx.PERIOD | lx.OF) else end
-    if values[at] == kinds.YEAR and last & lx.DATED and not joint & (lx.HYPHEN | lx.PERIOD):
+    if (
+        values[at] == kinds.YEAR
+        and last & lx.CUE == lx.DATED
+        and not joint & (lx.HYPHEN | lx.PERIOD)
+    ):
         return at + 1 - end
     if values[at] != kinds.NUMBER or not flags[at] & lx.NUMBER or joint & lx.OF:
         return 0
     if joint & lx.HYPHEN:
         return 2 if _is_tight(starts, ends, end) else 0
     if joint & lx.PERIOD:
-        return 2 if last & lx.NUMBERED and last & (lx.ABBREVIATION | lx.NEGATION) else 0
-    if last & lx.NUMBERED and not last & lx.FUNCTION:
+        return 2 if last & lx.CUE == lx.NUMBER_SIGN else 0
+    if last & lx.NUMBERED:
         return 1
     if last & (lx.FUNCTION | lx.MONTH | lx.COMPANY) or not flags[end - 2]:
         return 0
@@ -67,10 +71,10 @@ def _ending(flags: Array, starts: Array, ends: Array, start: int, end: int) -> i
     last, joint, after = int(flags[end - 1]), int(flags[end]), int(flags[end + 1])
     if joint & lx.CASE or (last & lx.FUNCTION and end - start == 1):
         return 0
-    if joint & lx.FIRM_SUFFIX or (joint & lx.KIND and flags[start - 1]):
+    if joint & lx.CUE == lx.FIRM_SUFFIX or (joint & lx.KIND and flags[start - 1]):
         return 1
     if joint & lx.PERIOD:
-        return 2 if after & lx.DOMAIN and _is_tight(starts, ends, end) else 0
+        return 2 if after & lx.CUE == lx.DOMAIN and _is_tight(starts, ends, end) else 0
     if joint & lx.POSSESSIVE:
         return 2 if after & lx.KIND and after & lx.OWNED and not after & lx.CASE else 0
     if not (joint & lx.HYPHEN and _is_tight(starts, ends, end) and _is_plain_word(after)):
@@ -157,7 +161,9 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
         is_office = flags[word] & (lx.HEAD | lx.RANK) and not flags[word + 1] & lx.CASE
         return word if flags[word] & lx.ROLE or (is_office and not last & lx.ABBREVIATION) else 0
     if joint & lx.CASE:  # but: In March Brinex hired
-        is_time = last & lx.MONTH and end == start + 1 and flags[start - 1] & lx.BEFORE_TIME
+        is_time = (
+            last & lx.MONTH and end == start + 1 and flags[start - 1] & lx.CUE == lx.BEFORE_TIME
+        )
         return 0 if is_time else end
     if joint & lx.PERIOD:
         is_glued = _is_tight(starts, ends, end) and ends[end - 1] - starts[end - 1] <= 2  # Ph.D
@@ -177,7 +183,7 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
             return end + 1
     if joint & lx.CONJUNCTION and (_lists_fields(flags, start, end) or _is_one_firm(flags, end)):
         return end + 1
-    if joint & lx.ABBREVIATION and joint & lx.NUMERAL and after & lx.PERIOD:  # Venn v. Lind
+    if joint & lx.CUE == lx.VERSUS and after & lx.PERIOD:  # Venn v. Lind
         return end + 2
     if joint & (lx.CONJUNCTION | lx.COMMA):
         return end + 1 if after & lx.COMPANY and after & lx.CASE == lx.TITLE else 0

@@ -36,7 +36,7 @@ def _date_end(flags: Array, starts: Array, ends: Array, at: int) -> int:
 def _value(flags: Array, starts: Array, ends: Array, at: int) -> tuple[int, int]:
     """The end and kind of a date or amount that starts here; the end is 0 if there is none."""
     if flags[at] & lx.WEEKDAY and flags[at] & lx.CASE:  # but the Sunday Times is a name
-        is_led = flags[at - 1] & (lx.THE | lx.OPENING) or flags[at + 1] & lx.TIME_OF_DAY
+        is_led = flags[at - 1] & (lx.THE | lx.OPENING) or flags[at + 1] & lx.CUE == lx.TIME_OF_DAY
         return (0, 0) if flags[at + 1] & lx.CASE and is_led else (at + 1, kinds.DATE)
     end = _date_end(flags, starts, ends, at) if flags[at] & (lx.NUMBER | lx.DAY | lx.MONTH) else 0
     if end:

@@ -53,25 +53,31 @@ NUMBERED = 1 << 38  # a name that ends so far in this goes on with a number
 EPITHET = 1 << 39  # follows a name and "the"
 CONTRACTION = 1 << 40  # a pronoun with its verb, which starts no name even as I'm
 WEEKDAY = 1 << 41
-FIRM_SUFFIX = 1 << 42  # closes a firm's name even in lower case
+PLACE_PREFIX = 1 << 42  # makes one place's name from another's, as in New Vestia
 LEADING_DIGIT = 1 << 43  # as in the 40m of £40m
 MINUS = 1 << 44
-BEFORE_TIME = 1 << 45
+AMPERSAND = 1 << 45
 SUFFIX = 1 << 46  # a short word that makes an adjective of a name, as in Oslo-based
 RANK = 1 << 47  # stands before a person's name, and is often written as part of it
 KIND = 1 << 48  # a noun that closes a name even in lower case, as in the Venn effect
 OWNER = 1 << 49  # its possessive is inside a name, as in Women's Cup
 OWNED = 1 << 50  # closes a name that opens with a possessive
-DATED = 1 << 51  # a name that ends so far in this goes on with a year
+BODY = 1 << 51  # a HEAD that is named for its fields, as the Board of Roads and Rivers is
 NUMERAL = 1 << 52
 APOSTROPHE = 1 << 53
-TIME_OF_DAY = 1 << 54
-AMBIGUOUS_ABBREVIATION = 1 << 55  # also a word, or often the last of its sentence
-PLACE = 1 << 56  # closes a name, and what stands before it is a name too
-REGION = 1 << 57  # opens a name, and what follows it is a name too
-AMPERSAND = 1 << 58
-DOMAIN = 1 << 59  # closes the name of a web site
-BODY = 1 << 62  # a HEAD that is named for its fields, as the Board of Roads and Rivers is
+PLACE = 1 << 54  # closes a name, and what stands before it is a name too
+REGION = 1 << 55  # opens a name, and what follows it is a name too
+
+# Small classes that share no word are numbered within four bits: `word & CUE == VERSUS`.
+CUE = 15 << 56
+VERSUS = 1 << 56
+NUMBER_SIGN = 2 << 56  # its full stop stands before a number, as in No. 5
+DATED = 3 << 56  # a name that ends so far in this goes on with a year
+BEFORE_TIME = 4 << 56
+TIME_OF_DAY = 5 << 56
+FIRM_SUFFIX = 6 << 56  # closes a firm's name even in lower case
+DOMAIN = 7 << 56  # closes the name of a web site
+AMBIGUOUS_ABBREVIATION = 8 << 56  # also a word, or often the last of its sentence
 
 # Shapes of a word's ending.
 ENDS_IN_S = 1 << 60
@@ -87,20 +93,19 @@ MONTH_NUMBERS = {
 _MEMBERS = {
     FUNCTION: """a about above according across after afterwards again against all almost along
         already also although always am amid among an and another any anyone are around as at be
-        because been before behind being below beneath beside besides between beyond both but by
-        can could currently despite did do does during each earlier either elsewhere especially
-        even
+        because been before behind being below beneath beside besides between beyond both but by can
+        could currently despite did do does during each earlier either elsewhere especially even
         eventually ever every everyone except few finally following for formerly from further
-        furthermore had has have having he hence her here hers him his how however i if in
-        including indeed initially inside instead into is it its just last later like many me
-        meanwhile might more moreover most much must my near nearly neither never nevertheless next
-        no none nor not nothing now of off often on once one only or originally other others
-        otherwise our out outside over per perhaps previously rather recently several shall she
-        should since so some someone sometimes soon still subsequently such than that the their
-        them then there thereafter therefore these they this those though three through throughout
-        thus to today together too toward towards two under unless unlike until up upon usually
-        very via was we were what when whenever where whereas whether which while who whom whose
-        why with within without would yes yesterday yet you your""",
+        furthermore had has have having he hence her here hers him his how however i if in including
+        indeed initially inside instead into is it its just last later like many me meanwhile might
+        more moreover most much must my near nearly neither never nevertheless next no none nor not
+        nothing now of off often on once one only or originally other others otherwise our out
+        outside over per perhaps previously rather recently several shall she should since so some
+        someone sometimes soon still subsequently such than that the their them then there
+        thereafter therefore these they this those though three through throughout thus to today
+        together too toward towards two under unless unlike until up upon usually very via was we
+        were what when whenever where whereas whether which while who whom whose why with within
+        without would yes yesterday yet you your""",
     NEGATION: "not no never neither nor cannot without n't deny denies denied",
     ABBREVIATION: """adm apr approx assn aug ave brig bros ca capt cf cmdr co col corp dec dept dr
         ed eds feb fig fr ft gen gov hon inc jan jr jul jun lt ltd maj messrs mr mrs ms mt nos nov
@@ -120,9 +125,8 @@ _MEMBERS = {
     ROLE: """actor actress admiral ambassador astronaut ceo chairman chairwoman chancellor colonel
         commander commissioner congressman congresswoman corporal detective director dr executive
         governor hon lieutenant mayor minister mr mrs ms officer premier president producer prof
-        professor rabbi rep representative rev reverend
-        secretary sen senator senators sergeant sheriff sir
-        spokesman spokeswoman""",
+        professor rabbi rep representative rev reverend secretary sen senator senators sergeant
+        sheriff sir spokesman spokeswoman""",
     RANK: """abbot archbishop archduke baron baroness bishop brigadier caliph capt captain cardinal
         col commodore count countess dame doctor duchess duke emir emperor empress father gen
         general generals judge king lady lord lt maharaja maj major marshal pharaoh pope prince
@@ -137,16 +141,19 @@ _MEMBERS = {
         law lemma paradox principle service services syndrome theatre theorem""",
     PLACE: "airport bay college county district island province region river university valley",
     REGION: "ancient central eastern greater lower northern southern upper western",
+    PLACE_PREFIX: "east great new north old south west",
     DEMONYM: "czech dutch french german greek irish israeli soviet swiss thai welsh",
     AMPERSAND: "&",
     DOMAIN: "com net org",
     DATED: "act",
+    VERSUS: "v vs",
+    NUMBER_SIGN: "no nos op vol",
     NUMERAL: "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi",
     APOSTROPHE: "' ’",
     TIME_OF_DAY: "morning afternoon evening night",
     AMBIGUOUS_ABBREVIATION: "al esp etc feat ibid incl resp viz",
     NUMBERED: """channel chapter division flight formula grade highway interstate level line model
-        no phase radio route series top type vol""",
+        phase radio route series top type vol""",
     EPITHET: "bold confessor conqueror elder first great second terrible third wise younger",
     COMPANY: "ab ag co corp cos gmbh inc llc ltd nv plc sa sons",
     FIRM_SUFFIX: "plc ltd inc",

@@ -48,14 +48,14 @@ def _ends_sentence(earlier: int, before: int, mark: int, after: int, then: int) 
     if not mark & (lx.PERIOD | lx.DOTTED):
         return not after & lx.FUNCTION or after & lx.CASE != 0
     is_shortened = mark & lx.DOTTED or before & (lx.INITIAL | lx.ABBREVIATION)
-    if before & lx.AMBIGUOUS_ABBREVIATION and before & lx.CASE == lx.LOWER:
+    if before & lx.CUE == lx.AMBIGUOUS_ABBREVIATION and before & lx.CASE == lx.LOWER:
         # "a rare feat. Venn left" ends, and "Tarn (feat. Venn)" and "et al. found" do not.
         is_in_prose = earlier & (lx.WORD | lx.COMMA) and not earlier & lx.CASE
         is_shortened = not (is_in_prose and after & lx.CASE)
     if is_shortened:
         is_initial = after & lx.INITIAL and then & lx.PERIOD
         return after & lx.FUNCTION != 0 and after & lx.CASE == lx.TITLE and not is_initial
-    return not (before & lx.NEGATION and after & lx.NUMBER)  # No. 5
+    return not (before & lx.CUE == lx.NUMBER_SIGN and after & lx.NUMBER)
 
 
 @kernel
