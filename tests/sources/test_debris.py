@@ -43,3 +43,12 @@ def test_patterns_match_across_it_at_the_sources_offsets(build):
     [row] = build([{"text": source}]).query("$x ( born $y )")
     spans = row.evidence[0].to_dict()["spans"]
     assert [source[slice(*spans[name])] for name in "xy"] == ["Ada Venn", "1901"]
+
+
+def test_evidence_shows_single_spaces(build):
+    source = "It rained. Old Tarn ( ; ) is in [[Vestia|West Vestia]] now. It is dry."
+    [evidence] = build([{"text": source}]).query("$x is in $y")[0].evidence
+    assert evidence.sentence == "Old Tarn is in West Vestia now."
+    shown = [evidence.sentence[slice(*evidence.spans[name])] for name in "xy"]
+    assert shown == ["Old Tarn", "West Vestia"]
+    assert (source[: evidence.start], source[evidence.end :]) == ("It rained. ", " It is dry.")

@@ -1,5 +1,6 @@
 """One sentence or table cell that supports a row, read from the index."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from factloom.match.domains import Domain
 from factloom.text.tokens import token_bounds
 
 _LONGEST_SHOWN_FIELD = 60  # characters; JSON Lines has every field in full
+_BLANKS = re.compile(r"\s{2,}")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ class Evidence:
 
     @cached_property
     def sentence(self) -> str:
-        return self._segment.text.read(*self._text_bounds)
+        """The text from `start` to `end`, with one space for each run of blanks."""
+        return _BLANKS.sub(" ", self._stored)
 
     @property
     def start(self) -> int:
@@ -56,7 +59,7 @@ class Evidence:
 
     @property
     def end(self) -> int:
-        return self.start + len(self.sentence)
+        return self.start + len(self._stored)
 
     @cached_property
     def document(self) -> DocumentRecord:
@@ -86,7 +89,11 @@ class Evidence:
     @cached_property
     def spans(self) -> dict[str, tuple[int, int]]:
         """Where each variable's mention lies in `sentence`."""
-        segment, (starts, ends), spans = self._segment, token_bounds(self.sentence), {}
+        return self._spans_in(self.sentence)
+
+    def _spans_in(self, sentence: str) -> dict[str, tuple[int, int]]:
+        """Mentions are counted in tokens, so the sentence may be spaced in any way."""
+        segment, (starts, ends), spans = self._segment, token_bounds(sentence), {}
         first = segment.sentences.starts.data[self._sentence]
         for name, (domain, start) in self._bound.items():
             view = domain.view(segment)
@@ -119,12 +126,12 @@ class Evidence:
         return f"{name} ({'; '.join(details)})" if details else name
 
     def to_dict(self) -> dict[str, Any]:
-        document = self.document
+        document, spans = self.document, self._spans_in(self._stored)
         return {
             "sentence": self.sentence,
             "start": self.start,
             "end": self.end,
-            "spans": {n: [self.start + a, self.start + b] for n, (a, b) in self.spans.items()},
+            "spans": {n: [self.start + a, self.start + b] for n, (a, b) in spans.items()},
             "pattern": self.pattern,
             "document": self.document_id,
             "title": document.title,
@@ -139,6 +146,10 @@ class Evidence:
 
     def __repr__(self) -> str:
         return f"Evidence({self.sentence!r}, source={self.source!r})"
+
+    @cached_property
+    def _stored(self) -> str:
+        return self._segment.text.read(*self._text_bounds)
 
     @property
     def _text_bounds(self) -> tuple[int, int]:
