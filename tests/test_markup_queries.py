@@ -114,3 +114,27 @@ def test_evidence_names_the_page_of_a_pdf(build, tmp_path):
     rows = build([tmp_path / "log.pdf"]).query("sailed to $x")
     assert {row["x"]: row.evidence[0].page for row in rows} == {"Korva": 1, "Pell": 2}
     assert "page 2" in rows[1]["source"]
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("Dover<sup>4</sup>", "Dover"),
+        (
+            "<b>Ulm</b><sup>a, 12</sup> and Pell,<sup>†</sup> in 1931<sup>2</sup>",
+            "Ulm and Pell, in 1931",
+        ),
+        ("9 km<sup>2</sup> or 4 miles<sup>2</sup>", "9 km2 or 4 miles2"),
+        ("10<sup>6</sup> or 10<sup>&minus;3</sup>", "10⁶ or 10⁻³"),
+        ("the 1<sup>st</sup> CO<sub>2</sub> tank", "the 1st CO2 tank"),
+        ("M<sup>c</sup>Roos and sin<sup>2</sup>", "McRoos and sin2"),
+    ],
+)
+def test_only_a_footnotes_superscript_is_dropped(article, build, tmp_path, written, shown):
+    (page := tmp_path / "page.html").write_text(f"<p>Ida saw {written} there.</p>", "utf-8")
+    for index in (article(f"Ida saw {written} there."), build([page])):
+        assert index.query("$x saw")[0]["evidence"] == f"Ida saw {shown} there."
+
+
+def test_a_footnotes_mark_after_a_link_is_dropped(article):
+    assert found(article("We saw [[Pell]]{{sup|4}} there."), "saw $x there") == {"Pell"}

@@ -7,6 +7,8 @@ from html.entities import html5
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from factloom.sources.superscripts import RAISED_DIGITS
+
 _BACK_MATTER = re.compile(
     r"(?:(?:foot|end)?notes?|references?|citations|sources|bibliography|further reading|see also"
     r"|external links?|works cited|other websites|related pages"
@@ -19,7 +21,7 @@ _TEX_STYLE = re.compile(r"\\(?:math\w+|text\w*|\w+style|operatorname|left|right|
 _TEX_COMMAND = re.compile(r"\\([A-Za-z]+)")
 _TEX_SCRIPT = re.compile(r"([_^])(?:\{([-+0-9]+)\}|([0-9]))")
 _SCRIPT_DIGITS = {
-    "^": str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "^": RAISED_DIGITS,
     "_": str.maketrans("0123456789+-", "₀₁₂₃₄₅₆₇₈₉₊₋"),
 }
 

@@ -9,6 +9,7 @@ from factloom.sources.document import Table
 from factloom.sources.html.table import read_table
 from factloom.sources.italics import marks_around
 from factloom.sources.marked import CLOSE, HOLE, Marker, without_reserved
+from factloom.sources.superscripts import REACH, superscript_text
 from factloom.sources.tables import CellBudget
 from factloom.sources.wiki import Outline, formula_text
 
@@ -25,7 +26,6 @@ _UNSEEN_TAGS = {
 }
 ITALIC_TAGS = ("i", "em", "cite")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_FOOTNOTE_MARK = re.compile(r"\s*\[[^\[\]]*\]\s*")
 _FORMULA_CLASS = re.compile(r"\btex\b|mwe-math")
 _MAX_TABLE_DEPTH = 20  # tables nested deeper are read as text
 
@@ -36,8 +36,13 @@ def _formula(image: Attributes) -> str:
     return formula_text(without_reserved(image.get("alt") or "")) if is_formula else ""
 
 
-def is_footnote_mark(superscript: LexborNode) -> bool:
-    return _FOOTNOTE_MARK.fullmatch(superscript.text()) is not None
+def rewritten_superscript(node: LexborNode) -> str | None:
+    """None if its text stands as it is."""
+    earlier = node.prev or (node.parent and node.parent.prev)
+    before = (earlier.text() or "")[-REACH:] if earlier and earlier.tag not in _BLOCK_TAGS else ""
+    raised = without_reserved(node.text())
+    shown = superscript_text(before, raised)
+    return None if shown == raised else shown
 
 
 class Walker:
@@ -102,6 +107,9 @@ class Walker:
             pieces += filter(None, [opening])
             self._is_italic = True
             return closing
+        if tag == "sup" and (shown := rewritten_superscript(node)):
+            pieces.append(shown)
+            return None
         if tag == "img":
             pieces.append(_formula(attributes) or HOLE)
         if tag not in _BLOCK_TAGS:
@@ -110,7 +118,7 @@ class Walker:
         return None if tag == "table" and self.take_table(node) else "\n"
 
     def _is_left_out(self, node: LexborNode, tag: str, attributes: Attributes) -> bool:
-        if tag == "sup" and is_footnote_mark(node):
+        if tag == "sup" and rewritten_superscript(node) == "":
             return True
         return bool(attributes) and (
             "hidden" in attributes

@@ -7,7 +7,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from factloom.sources.document import Document, Table
 from factloom.sources.html.titles import title_from_name
-from factloom.sources.html.walk import ITALIC_TAGS, Walker, is_footnote_mark
+from factloom.sources.html.walk import ITALIC_TAGS, Walker, rewritten_superscript
 from factloom.sources.italics import MARKS, marks_around
 from factloom.sources.marked import without_reserved
 
@@ -25,7 +25,8 @@ def read_web_page(tree: LexborHTMLParser, name: str) -> Document:
     head_title = tree.css_first("head title")
     title = walker.marker.plain(without_reserved(head_title.text())) if head_title else ""
     for mark in tree.css("sup"):
-        if is_footnote_mark(mark):
+        if (shown := rewritten_superscript(mark)) is not None:
+            mark.insert_before(shown)
             mark.decompose(recursive=False)
     tables = _set_tables_aside(tree, walker)
     _free_prose_lists(tree)

@@ -6,6 +6,7 @@ from html.entities import html5
 
 from factloom.sources.italics import marks_around
 from factloom.sources.marked import HOLE, without_links
+from factloom.sources.superscripts import REACH, superscript_text
 from factloom.sources.wiki import formula_text
 
 BREAK = "\x05"  # ends a block, but unlike a newline it starts no list, heading or table row
@@ -22,6 +23,7 @@ _EXTENSION_TAG = re.compile(
 _ESCAPES = {ord(symbol): f"&#{ord(symbol)};" for symbol in "[]{}|<>'=*!_"}
 _HIDDEN = re.compile(r"<(span|div)\b[^<>]*(?:display: ?none|sortkey)[^<>]*>[^<]*</\1>")
 _TAG = re.compile(r"<(/?)([A-Za-z][A-Za-z0-9]*+)((?:[\s/][^<>]*+)?)>")
+_SUPERSCRIPT = re.compile(r"<sup\b[^<>]*+>([^<>\n]{1,60})</sup>", re.IGNORECASE)
 _BLOCK_TAGS = {"br", "p", "div", "li", "ul", "ol", "dl", "dt", "dd", "hr", "blockquote", "center"}
 _TABLE_TAGS = {"table": "\n{|%s\n", "tr": "\n|-\n", "td": "\n|%s|", "th": "\n!%s|"}
 _TABLE_TAGS |= {"caption": "\n|+%s|"}
@@ -66,13 +68,19 @@ def drop_extension_tags(text: str) -> str:
 def strip_formatting(text: str) -> str:
     """For text whose templates are expanded. HTML tables come out as wikitext tables."""
     if "<" in text:
-        text = _TAG.sub(_replace_tag, _HIDDEN.sub("", text))
+        text = _TAG.sub(_replace_tag, _SUPERSCRIPT.sub(_superscript, _HIDDEN.sub("", text)))
     text = _ITALIC.sub(_marked_italic, text)
     text = _EMPHASIS.sub(lambda quotes: "'" if len(quotes[0]) == 4 else "", text)
     if "//" in text:
         text = _EXTERNAL_LINK.sub(lambda link: link[1] or HOLE, _EXTERNAL_ITEM.sub("", text))
     text = _SWITCH.sub("", text).replace("[[", "").replace("]]", "")
     return text.replace(PIPE, "|")
+
+
+def _superscript(found: re.Match[str]) -> str:
+    before = found.string[max(found.start() - REACH, 0) : found.start()]
+    before, raised = (_EMPHASIS.sub("", _TAG.sub("", text)) for text in (before, found[1]))
+    return superscript_text(before, raised.replace("&minus;", "−"))
 
 
 def _marked_italic(found: re.Match[str]) -> str:

@@ -155,9 +155,10 @@ _SHOWN: dict[str, str | Renderer] = {
     "uss": _ship("USS"),
     "hms": _ship("HMS"),
     "ship": "{1} {2}",
-    "nowrap,nobr,small,smaller,big,larger,nobold,noitalic,em,strong,sup,sub,sc,smallcaps,center,"
+    "nowrap,nobr,small,smaller,big,larger,nobold,noitalic,em,strong,sub,sc,smallcaps,center,"
     "abbr,tooltip,math,mvar,var,code,formatnum,nts,format price,lc,uc,nihongo,native name,vanchor,"
     "marriage,birth year and age,death year and age,lang-": "{1}",
+    "sup": "<sup>{1}</sup>",
     "langx,audio": "{2}",
     "nuclide,nuclide2,simplenuclide,simplenuclide2": "{1}-{2}",
     "circa,c.": "c. {1}",
