@@ -37,7 +37,8 @@ def test_titles_redirects_anchors_and_formats_share_one_identity(wiki, tmp_path)
         ("Korva: A Life,", {"Korva: A Life"}),
         ("Pinus vestiana", {"Pinus vestiana"}),
         ("Performed by Ida Roos", {"Performed", "Ida Roos"}),
-        ("Korva and all that it holds", {"Korva"}),
+        ("Korva and all that it holds", {"Korva and all that it holds"}),
+        ("Korva as it is now", {"Korva"}),
     ],
 )
 def test_italics_bound_a_name_in_every_format(wiki, build, tmp_path, italic, names):
@@ -50,6 +51,19 @@ def test_italics_bound_a_name_in_every_format(wiki, build, tmp_path, italic, nam
         rows = list(index.query("liked ... $x"))
         assert {row["x"] for row in rows} == names
         assert rows[0]["evidence"] == f"We liked {italic} once."
+
+
+@pytest.mark.parametrize(
+    ("wikitext", "names"),
+    [
+        ("* ''Le retour de la mer'' (1931)", {"Le retour de la mer"}),
+        ("''A year on the ice'' was her last book.", {"A year on the ice"}),
+        ("''Figures taken from the census of Korva''", {"Korva"}),
+        ("''Do not sail to Korva'' until the ice melts.", {"Korva"}),
+    ],
+)
+def test_italics_in_sentence_case_are_a_title_only_in_a_titles_place(wiki, wikitext, names):
+    assert found(wiki({"Pell": wikitext}), "$x:name") - {"Figures"} == names
 
 
 def test_a_link_or_a_longer_name_outranks_italics(wiki):

@@ -14,21 +14,18 @@ _WORDS = re.compile(r"\w[\w'’.:!?&/–-]*+(?: [\w'’.:!?&/–-]++){1,11},?")
 _LONGEST_IN_LOWER_CASE = 3  # words
 _SMALL = lx.FUNCTION | lx.PARTICLE
 _AFTER_CODE = re.compile(r"[A-Z]{2} ")  # as in HMS Tarn Castle
+_BEFORE_TITLE = re.compile(r"(?:[\w,]|\d [-–—]) \Z")  # no sentence starts here
+_AFTER_TITLE = re.compile(r",? \(?\d| \(|,| (?:is|was|by) ")
 
 
 def marks_around(italic: str) -> tuple[str, str]:
-    """What to write before and after these italic words: nothing, unless they read as a name."""
+    """What to write before and after these italic words: nothing, unless they may be a name."""
     italic = italic.strip()
     if not _WORDS.fullmatch(italic) or italic[0].islower() or italic.endswith(":"):
         return "", ""
-    words = italic.split()
-    plain = [lx.CLASSES_OF_TERM.get(word, 0) for word in words if word[0].islower()]
-    is_title = not words[-1][0].islower() and all(classes & _SMALL for classes in plain)
-    is_term = len(words) <= _LONGEST_IN_LOWER_CASE and ":" not in italic
-    is_term &= not any(lx.CLASSES_OF_TERM.get(word.lower(), 0) & lx.FUNCTION for word in words)
-    is_sentence = any(classes & lx.COPULA for classes in plain) and italic.endswith(".")
+    is_sentence = italic.endswith(".") and any(c & lx.COPULA for c in _lower_case_classes(italic))
     is_sentence |= "ed by " in italic  # a credit
-    return (_OPEN, _CLOSE) if (is_title or is_term) and not is_sentence else ("", "")
+    return ("", "") if is_sentence else (_OPEN, _CLOSE)
 
 
 def with_italic_names(item: Item) -> Item:
@@ -39,7 +36,8 @@ def with_italic_names(item: Item) -> Item:
     names = [
         Link(*name.span(1))
         for name in _MARKED.finditer(text)
-        if not _AFTER_CODE.match(text, max(name.start() - 3, 0), name.start())
+        if (_looks_like_a_name(name[1]) or _stands_as_a_name(name))
+        and not _AFTER_CODE.match(text, max(name.start() - 3, 0), name.start())
         and not (text.startswith(f"{_CLOSE} ", name.end(1)) and _is_capital(text, name.end() + 1))
     ]
     links = [
@@ -47,6 +45,27 @@ def with_italic_names(item: Item) -> Item:
         for start, end, target, _ in sorted([*item.links, *names])
     ]
     return Item(_MARK.sub("", text), links)
+
+
+def _lower_case_classes(italic: str) -> list[int]:
+    return [lx.CLASSES_OF_TERM.get(word, 0) for word in italic.split() if word[0].islower()]
+
+
+def _looks_like_a_name(italic: str) -> bool:
+    """It is capitalised as a title is, or it is a short term."""
+    words = italic.split()
+    if not words[-1][0].islower() and all(c & _SMALL for c in _lower_case_classes(italic)):
+        return True
+    is_short = len(words) <= _LONGEST_IN_LOWER_CASE and ":" not in italic
+    return is_short and not any(lx.CLASSES_OF_TERM.get(w.lower(), 0) & lx.FUNCTION for w in words)
+
+
+def _stands_as_a_name(name: re.Match[str]) -> bool:
+    """A title in sentence case is told from a note or a stressed clause by what is around it."""
+    if name[0].endswith(f".{_CLOSE}") or any(c & lx.COPULA for c in _lower_case_classes(name[1])):
+        return False
+    before = name.string[max(name.start() - 4, 0) : name.start()]
+    return bool(_BEFORE_TITLE.search(before) or _AFTER_TITLE.match(name.string, name.end()))
 
 
 def _is_capital(text: str, at: int) -> bool:
