@@ -18,6 +18,14 @@ from reading import read
         ("In [[Tarn|the town]], [[Ulm]].", "In        the town  ,   Ulm  ."),
         ("Old.\n[[Category:Towns]]<poem>", "Old.\n" + " " * 24),
         ("'''Al Bo'''<ref>Roe 1990</ref> sang.", "   Al Bo" + " " * 22 + " sang."),
+        (
+            "As of 1990[update] some [ who? ] left.",
+            "As of 1990" + " " * 8 + " some" + " " * 10 + "left.",
+        ),
+        ("It fell.:12-14 Tarn (help·info) rose.", "It fell.       Tarn" + " " * 13 + "rose."),
+        ("Let x2 {\\displaystyle x^{2}} be.", "Let x2" + " " * 23 + "be."),
+        ("So <Tarn Gas Co> said.\n</div>", "So  Tarn Gas Co  said.\n      "),
+        ('3||colspan="2"|-||4', "3" + " " * 14 + "-  4"),
         ("Goals\n!Total||35||||0", "Goals\n Total  35    0"),
     ],
 )
@@ -30,6 +38,7 @@ def test_code_and_citations_stay():
     texts = [
         "Call f() or () => 1.",
         "Use <b> for <TARN>.",
+        "Read a[update] in Map<Key, Value> at a ratio of approx.:3 to one.",
         "Take (1,) and (a, b).",
         "Set a[1] to [[1, 2]] if\nx||y",
         "See [1], [ ] and [sic]. (; ok",

@@ -39,6 +39,17 @@ def test_boxes_without_a_class_and_help_marks_stay_out():
     assert page.text == "Tarn (Taan) is a town.\nIt lies in Vestia."
 
 
+def test_notices_without_a_class_stay_out():
+    page = wiki(
+        '<dl><dd><i>For the lake, see <a title="Orm" href="/wiki/Orm">Orm</a>.</i></dl>'
+        "<p><i>Main article: Old Tarn</i><p>For a view, see the tower. It is tall."
+        '<div class="infobox sisterproject">Look up tarn</div>'
+        "<table border=1><tr><td>Preceded&nbsp;by<br>Ulm<td>Seat<td>Succeeded by<br>Orm</table>"
+        "<p><i>This town article is a stub. Help to expand it.</i>"
+    )
+    assert (page.text, page.tables) == ("For a view, see the tower. It is tall.", [])
+
+
 def test_clutter_enters_no_sentence_or_cell():
     page = wiki(
         '<div class="hatnote">For the river, see Kest.</div>'

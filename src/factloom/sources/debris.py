@@ -15,22 +15,42 @@ _IN_BRACKETS = re.compile(
     re.VERBOSE,
 )
 _NOTE = r" ?(?:(?:note )?\d{1,3}|[a-z]) ?\]"
+_WIKI_TAGS = r"poem|nowiki|noinclude|onlyinclude|includeonly|ref(?: [^<>\n]{0,200})?"
+_EDITORS_NOTE = (
+    r"(?:[a-z-]+ ){1,2}needed|(?<![^\W\d]\[)(?:needs )?update|vague|failed verification"
+    r"|not verified in body|(?:permanent )?dead link|(?:dubious|disputed) [-–] discuss"
+    r"|(?:(?:by |according to )?whom?|when|where|which|why|unreliable source|original research) ?\?"
+)
 # Each with a sign that a text must hold, which is much quicker to seek.
 _SCRAPS = [
     (sign, re.compile(pattern))
     for sign, pattern in [
-        ("[", r"\[ ?(?:[a-z]+ ){1,2}needed ?\]"),
+        ("[", rf"\[ ?(?:{_EDITORS_NOTE}) ?\]"),
         # A footnote's mark follows punctuation, unlike the index in a[1].
         ("[", rf"\[(?:(?<=[.,;]\[)|(?<=[.,;] \[)){_NOTE}(?: ?\[{_NOTE})*+(?![\w(])"),
+        (
+            ":",
+            r":(?:(?<=\w\.:)|(?<=\w\. :)|(?<= \. :))\d{1,4}(?:[-–]\d{1,4})?(?= [A-Z]|\n|\Z)",
+        ),  # its page
         ("[[", r"\[\[(?:Category|File|Image):[^\[\]\n]{1,300}\]\]"),
         ("[[", r"\[\[(?=[^\W\d])(?:[^\[\]|\n]{1,200}\|)?(?P<kept>[^\[\]|\n]{1,200})\]\](?!\w)"),
         ("'''", r"'''(?<![\w']''')(?P<kept>[^\W_][^'\n]{0,200})'''(?![\w'])"),
         ("</ref>", r"<ref(?: [^<>\n]{0,200})?>[^<>\n]{0,1000}</ref>"),
         # A wiki table's row of numbers, whose headers are lost.
-        ("||", r"(?m)^(?:!|(?=\d))(?P<kept>[\w .,-]{1,40}+(?:\|\|[\d.,-]{0,12}+)++)$"),
+        ('span="', r'(?<=[|!])(?:col|row)span="\d+" ?\|'),
+        ("||", r"(?m)^(?:!|(?=\d))(?P<kept>[\w .,-]{1,40}+(?:\|\| *+[\d.,-]{0,12}+)++)$"),
         ("listen", r"\( ?listen ?\)"),
+        ("·", r"\( ?help ?· ?info ?\)"),
+        # The TeX that repeats a formula.
+        ("\\displaystyle", r"\{ ?\\displaystyle(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}"),
+        # A news agency's brackets around a firm's name. One word may be a tag or a ticker.
+        ("<", r"<(?<!\w<)(?P<kept>[A-Z][\w.&'-]*+(?:\s[\w.,&'/()-]++){1,9})>"),
         # Other tags may be what the text is about.
-        ("<", r"<(?:br ?/?|/?(?:poem|nowiki|noinclude|onlyinclude|ref(?: [^<>\n]{0,200})?))>"),
+        ("</", r"(?m)^(?:</[a-z]+>)++$"),
+        (
+            "<",
+            rf"<(?:br(?: clear=\S{{1,7}})? ?/?|/?(?:{_WIKI_TAGS}))>",
+        ),
         ("&", "&nbsp;"),
         ("\x1b", r"\x1b\[[\d;]*m"),  # a terminal's colours
     ]

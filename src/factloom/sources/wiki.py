@@ -7,6 +7,8 @@ from html.entities import html5
 from unicodedata import normalize
 from urllib.parse import unquote
 
+from factloom.sources.italics import MARKS
+from factloom.sources.marked import HOLE
 from factloom.sources.superscripts import RAISED_DIGITS
 
 _BACK_MATTER = re.compile(
@@ -16,6 +18,16 @@ _BACK_MATTER = re.compile(
     r"|referencias|enlaces externos|véase también|примечания|ссылки|литература"
     r"|(?:,| and| et| &) |, and )+",
     re.IGNORECASE,
+)
+# Lines that templates and editors write about the page itself, often with no class to say so.
+_NOTICE = re.compile(
+    rf"\n[ {HOLE}{MARKS}]*+(?:"
+    r"(?:Main articles?|See also|Further information):[^\n]{1,300}+"
+    r"|(?:This (?:article|page) is (?:about|for) [^\n.]{1,150}+\. )?"
+    r"For [^\n.]{1,150}, see [^\n.]{1,150}+\.?"
+    r"|This [^\n.]{0,150}is a [^\n.]{0,12}stub[^\n]{0,100}+|Problems listening to [^\n]{1,60}+"
+    r"|Template:[^\n]{1,60}+"
+    rf")[ {MARKS}]*+(?=\n|\Z)"
 )
 _TEX_STYLE = re.compile(r"\\(?:math\w+|text\w*|\w+style|operatorname|left|right|[,;! ])|[{}]")
 _TEX_COMMAND = re.compile(r"\\([A-Za-z]+)")
@@ -33,6 +45,10 @@ def normal_title(written: str) -> str:
     title = normalize("NFC", " ".join(title.replace("\u200e", "").split()))
     initial = title[:1].upper()
     return initial + title[1:] if len(initial) == 1 else title
+
+
+def without_notices(marked: str) -> str:
+    return _NOTICE.sub("", "\n" + marked)
 
 
 def formula_text(tex: str) -> str:

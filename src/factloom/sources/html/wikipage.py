@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from factloom.sources.document import Document
 from factloom.sources.html.titles import title_from_name
 from factloom.sources.html.walk import Attributes, Walker
-from factloom.sources.wiki import normal_title
+from factloom.sources.wiki import normal_title, without_notices
 
 _CONTENT = ("#mw-content-text", "#bodyContent", ".mw-parser-output")  # the narrowest first
 _SKIN = "#mw-content-text, .mw-parser-output, #contentSub, body.mediawiki"
@@ -18,8 +18,9 @@ _CLUTTER = re.compile(
     r"(?:^| )(?:reference|references\S*|reflist|refbegin|citation|mw-ref|mw-references\S*|footnote"
     r"|(?:mw-)?editsection|toc|toctitle|siteSub|contentSub2?|jump-to-nav|mw-jump\S*|printfooter"
     r"|catlinks|\S*navbox\S*|navbar|NavHead|sidebar|succession-box|noprint|metadata|persondata"
-    r"|[aciot]mbox|mbox-small|messagebox|notice|boilerplate|stub|sistersitebox|portal|hatnote"
-    r"|dablink|rellink|seealso|mainarticle|shortdescription|thumb|thumbcaption|gallery|legend"
+    r"|[aciot]mbox|mbox-small|messagebox|notice|boilerplate|stub|sister(?:sitebox|project)|portal"
+    r"|hatnote|dablink|rellink|seealso|mainarticle|shortdescription|thumb|thumbcaption|gallery"
+    r"|legend"
     r"|infobox-caption|infobox-image|sortkey|flagicon|coordinates|geo\S*-\S+|geo|autonumber"
     r"|audiolinkinfo|noexcerpt|error|mw-empty-elt|mw-indicators|t_nihongo_help)(?= |$)"
 )
@@ -28,6 +29,7 @@ _ARTICLE_PATH = re.compile(r"(?:/wiki/|/index\.php/|^\./|[?&]title=)([^?#]*?)(?:
 _NAMESPACE = re.compile(r"[^\W\d]{3,}(?: \w+){0,2}:(?=\S)")
 _OUTWARD_CLASSES = re.compile(r"external|extiw|image|internal|mw-file")
 _SERIES = re.compile(r"(?:This article is )?part of (?:a|the) series", re.IGNORECASE)
+_PRECEDED = re.compile(r"\s*Preceded\sby")
 _SITE_NAME = re.compile(r" [-–—] [^-–—]*$")
 
 
@@ -43,7 +45,7 @@ def read_wiki_page(tree: LexborHTMLParser, name: str) -> Document | None:
         title = _SITE_NAME.sub("", head_title.text()) if head_title else title_from_name(name)
     walker = Walker(_is_clutter, _link_target)
     content = next(filter(None, map(tree.css_first, _CONTENT)), tree.body)
-    prose = walker.marker.prose(walker.marked_text(content))
+    prose = walker.marker.prose(without_notices(walker.marked_text(content)))
     canonical = tree.css_first('head link[rel="canonical"][href^="http"]')
     return Document(
         prose.text,
@@ -81,10 +83,12 @@ def _is_clutter(node: LexborNode, attributes: Attributes) -> bool:
 
 
 def _is_unnamed_box(table: LexborNode) -> bool:
-    """A series box or a banner that has no class to say so, as on old or small wikis."""
+    """A series, succession or message box with no class to say so, as on old or small wikis."""
     rows = [row for group in table.iter() for row in group.iter() if row.tag == "tr"]
     opening = " ".join(word for row in rows[:2] for word in row.text().split())
     if _SERIES.match(opening):
+        return True
+    if any(map(_is_succession, rows[:3])):
         return True
     cells = [cell for cell in rows[0].iter() if cell.tag == "td"] if len(rows) == 1 else []
     if len(cells) != 2 or cells[0].text().strip() or cells[0].css_first("img") is None:
@@ -92,6 +96,11 @@ def _is_unnamed_box(table: LexborNode) -> bool:
     # An icon beside a message that links to the wiki's own pages, such as its rules.
     titles = (link.attributes["title"] or "" for link in cells[1].css("a[title]:not(.image)"))
     return cells[1].css_first("table, h2") is None and any(map(_NAMESPACE.match, titles))
+
+
+def _is_succession(row: LexborNode) -> bool:
+    cells = list(row.iter())
+    return len(cells) == 3 and cells[0].tag == "td" and bool(_PRECEDED.match(cells[0].text()))
 
 
 def _link_target(attributes: Attributes) -> str:

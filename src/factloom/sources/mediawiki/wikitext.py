@@ -14,6 +14,7 @@ from factloom.sources.mediawiki.infobox import infobox_kind, read_infobox
 from factloom.sources.mediawiki.inline import drop_extension_tags, strip_formatting
 from factloom.sources.mediawiki.links import mark_links
 from factloom.sources.mediawiki.site import Site
+from factloom.sources.wiki import without_notices
 
 _REDIRECT = re.compile(r"\s*#(\w+)[\s:]*\[\[:?([^\[\]|\n]+)")
 
@@ -27,7 +28,7 @@ def read_wikitext(
     text, categories = mark_links(text, site, marker)
     text, infoboxes = expand_templates(text, title, marker, set() if losses is None else losses)
     marked_prose, tables = read_blocks(strip_formatting(text), marker)
-    prose = marker.prose(marked_prose)
+    prose = marker.prose(without_notices(marked_prose))
     # An infobox further down describes a part of the page, such as one album of a band.
     kinds = [infobox_kind(infobox.name) for infobox in infoboxes if infobox.is_in_lead]
     return Document(
