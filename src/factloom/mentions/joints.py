@@ -99,7 +99,9 @@ def _takes_of(flags: Array, start: int, end: int) -> bool:
     if last & (lx.COMPANY | lx.FUNCTION | lx.MONTH):
         return False
     if (flags[start - 1] | flags[start]) & lx.THE:
-        return words <= 2
+        # The Tarn Owls of the League are two names, and the Tarn Player of the Year one.
+        has_article = flags[end + 1] & (lx.THE | lx.CASE) == lx.THE
+        return words <= (1 if has_article and not flags[end + 2] & lx.OWNER else 2)
     is_sure_name = flags[start - 1] != 0 and last & lx.CASE == lx.TITLE
     return (words == 1 and is_sure_name) or (words == 2 and flags[start] & lx.RANK != 0)
 
@@ -109,6 +111,8 @@ def _is_owner(flags: Array, start: int, end: int) -> bool:
     """Whether a possessive is inside the name, as in Heck's Inc, and not as in Peru's Ada Venn."""
     if flags[end + 1] & (lx.HEAD | lx.COMPANY | lx.OWNED) or flags[end - 1] & lx.OWNER:
         return not flags[end - 1] & lx.FUNCTION
+    if flags[start] & lx.CUE == lx.SAINT and end - start <= 3:
+        return True
     return end - start == 1 and _closes_with(flags, end + 1, 2, lx.OWNED)
 
 
@@ -119,6 +123,15 @@ def _lists_fields(flags: Array, start: int, end: int) -> bool:
         return False
     is_one_word = flags[end + 1] & lx.CASE == lx.TITLE and not flags[end + 2] & (lx.CASE | lx.OF)
     return is_one_word and not flags[end + 1] & (lx.FUNCTION | lx.ROLE)
+
+
+@kernel_helper
+def _ends_office(flags: Array, end: int) -> bool:
+    """Secretary of State Ada Venn is two names, and Director of State Roads Board one."""
+    if not (flags[end - 2] & lx.OF and flags[end - 3] & lx.ROLE and flags[end + 1] & lx.CASE):
+        return False
+    is_body = _closes_with(flags, end, 4, lx.HEAD | lx.PLACE | lx.COMPANY)
+    return flags[end - 1] & lx.HEAD != 0 and not is_body
 
 
 @kernel_helper
@@ -164,7 +177,7 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
         is_time = (
             last & lx.MONTH and end == start + 1 and flags[start - 1] & lx.CUE == lx.BEFORE_TIME
         )
-        return 0 if is_time else end
+        return 0 if is_time or _ends_office(flags, end) else end
     if joint & lx.PERIOD:
         is_glued = _is_tight(starts, ends, end) and ends[end - 1] - starts[end - 1] <= 2  # Ph.D
         return end + 1 if last & (lx.INITIAL | lx.ABBREVIATION) or is_glued else 0
@@ -186,7 +199,8 @@ def _next_word(flags: Array, starts: Array, ends: Array, start: int, end: int) -
     if joint & lx.CUE == lx.VERSUS and after & lx.PERIOD:  # Venn v. Lind
         return end + 2
     if joint & (lx.CONJUNCTION | lx.COMMA):
-        return end + 1 if after & lx.COMPANY and after & lx.CASE == lx.TITLE else 0
+        closes = after & lx.COMPANY or (joint & lx.COMMA and after & lx.CUE == lx.GENERATION)
+        return end + 1 if closes and after & lx.CASE == lx.TITLE else 0
     if joint & lx.POSSESSIVE:
         return end + 1 if _is_owner(flags, start, end) else 0
     if joint & lx.APOSTROPHE:

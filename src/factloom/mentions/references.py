@@ -66,6 +66,15 @@ def _has_short_forms(flags: Array, start: int, end: int) -> bool:
 
 
 @kernel_helper
+def _surname_end(flags: Array, start: int, end: int) -> int:
+    """Where a name ends without its Jr. or Sr."""
+    last = end - 2 if flags[end - 1] & lx.PERIOD else end - 1
+    if last <= start or flags[last] & lx.CUE != lx.GENERATION:
+        return end
+    return last - 1 if flags[last - 1] & lx.COMMA else last
+
+
+@kernel_helper
 def _is_about_a_person(flags: Array, start: int, end: int) -> bool:
     lead = 0
     for at in range(start, min(end, start + 200)):
@@ -119,11 +128,13 @@ def find_referents(
             start, end, kind = int(starts[mention]), int(ends[mention]), mention_kinds[mention]
             if kind > kinds.LINK:
                 continue
+            surname_end = _surname_end(flags, start, end)
             if mention == first and start - begins < _OPENING_REACH:
                 if not flags[start - 1] or flags[start - 1] & (lx.DETERMINER | lx.OPENING):
                     opening_names[document] = mention
                 are_full_names = title_end - title_start > 1 and end - start > 1
-                shares_surname = are_full_names and terms[end - 1] == title_terms[title_end - 1]
+                last_words = terms[end - 1], terms[surname_end - 1]
+                shares_surname = are_full_names and title_terms[title_end - 1] in last_words
                 if shares_surname and title_is_subject[document] and kind != kinds.LINK:
                     mention_kinds[mention] = kinds.SUBJECT
                     continue
@@ -134,7 +145,7 @@ def find_referents(
                 role = _LINKED if kind == kinds.LINK else _ITSELF
                 _note(seen, mask, document, digest, mention, role)
                 if _has_short_forms(flags, start, end):
-                    _note_short_forms(seen, mask, document, terms, start, end, mention)
+                    _note_short_forms(seen, mask, document, terms, start, surname_end, mention)
             elif role == _LINKED:
                 mention_kinds[mention], referents[mention] = kinds.LINK, earlier
             elif earlier == THE_SUBJECT and role == _SURNAME and is_person:

@@ -78,6 +78,8 @@ TIME_OF_DAY = 5 << 56
 FIRM_SUFFIX = 6 << 56  # closes a firm's name even in lower case
 DOMAIN = 7 << 56  # closes the name of a web site
 AMBIGUOUS_ABBREVIATION = 8 << 56  # also a word, or often the last of its sentence
+GENERATION = 9 << 56  # closes a person's name, even after a comma
+SAINT = 10 << 56  # opens the name of a place or body that keeps its possessive
 
 # Shapes of a word's ending.
 ENDS_IN_S = 1 << 60
@@ -146,6 +148,8 @@ _MEMBERS = {
     AMPERSAND: "&",
     DOMAIN: "com net org",
     DATED: "act",
+    SAINT: "saint st",
+    GENERATION: "jr sr",
     VERSUS: "v vs",
     NUMBER_SIGN: "no nos op vol",
     NUMERAL: "i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi",
