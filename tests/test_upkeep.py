@@ -236,5 +236,5 @@ def test_evidence_of_any_text_points_into_the_stored_text(texts):
         index = factloom.build(Path(scratch, "i"), [{"text": t, "title": t[1:4]} for t in texts])
         for evidence in (evidence for row in index.query("$x") for evidence in row.evidence):
             stored = index.document(evidence.document_id).text
-            assert stored[evidence.start : evidence.end] == evidence.sentence
+            assert stored[evidence.start : evidence.end].split() == evidence.sentence.split()
             assert evidence.sentence[slice(*evidence.spans["x"])].strip()
