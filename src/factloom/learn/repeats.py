@@ -12,7 +12,6 @@ from factloom.text.names import name_hashes
 
 REPEAT_SHARE = 0.1  # of its score, that a repeat keeps
 _WORTH_CHECKING = 0.05
-_PLACE_PREFIXES = {"East", "Great", "New", "North", "Old", "South", "West"}
 
 
 def find_repeats(candidates: Candidates, scores: Array) -> Array:
@@ -55,8 +54,8 @@ def same_facts(candidates: Candidates, chosen: Array) -> tuple[Array, list[Array
 def _surname(name: str) -> str:
     """Its last word, if it may be a person's. West Vestia is not Vestia."""
     first, _, rest = name.partition(" ")
-    is_place = lx.CLASSES_OF_TERM.get(first.casefold(), 0) & (lx.REGION | lx.HEAD)
-    return name if is_place or first in _PLACE_PREFIXES else rest.rpartition(" ")[2] or name
+    is_place = lx.CLASSES_OF_TERM.get(first.casefold(), 0) & (lx.REGION | lx.HEAD | lx.PLACE_PREFIX)
+    return name if is_place else rest.rpartition(" ")[2] or name
 
 
 def _core(words: Sequence[str]) -> str:

@@ -29,6 +29,7 @@ class Quote(BaseModel):
     pattern: str
     document: str = Field(description="The id by which to fetch the whole document.")
     start: int = Field(description="Of the sentence, in the document's text.")
+    end: int
     title: str
     source: str
 
@@ -41,6 +42,7 @@ class Quote(BaseModel):
             pattern=evidence.pattern,
             document=evidence.document_id,
             start=evidence.start,
+            end=evidence.end,
             title=evidence.document.title,
             source=evidence.source,
         )

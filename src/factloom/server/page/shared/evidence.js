@@ -56,7 +56,7 @@ export async function openDocument(quote, variables) {
       start > 0 && "… ",
       letters.slice(0, at).join(""),
       sentence,
-      letters.slice(at + [...quote.sentence].length).join(""),
+      letters.slice(quote.end - start).join(""),
       start + letters.length < passage.length && " …",
     ),
   );
