@@ -16,7 +16,7 @@ from factloom.learn.running import run_pattern
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.models.profiles import Profiles, read_profiles
+from factloom.models.profiles import Profiles, feature_hashes, read_profiles
 from factloom.models.types import (
     LearnedType,
     TypeLearner,
@@ -33,6 +33,7 @@ _MOST_PROFILED = 4000  # a column
 _PLAIN_MAJORITY = 0.5
 _FEW_ROWS = 4
 _FEW_MEMBERS = 800
+_SLICE = 5  # times its members
 _SURE_TYPICAL, _MANY_EXAMPLES = 0.5, 250  # either shows that a class has no great holes
 
 
@@ -120,8 +121,10 @@ def profile_values(
 
 
 class ColumnTyper:
-    def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles) -> None:
+    def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles, header: str) -> None:
         self.seeds, self.profiles = distinct(seeds), profiles
+        definitions = feature_hashes([f"is a: {noun}" for noun in nouns_of(header)])
+        self._is_named = profiles.having(np.isin(profiles.feature_hashes, definitions))
         self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
 
     def choose(
@@ -136,7 +139,10 @@ class ColumnTyper:
             is_member = natural.membership(self.profiles) > 0.5
             narrows = is_key and is_member[is_filler].mean() < _PLAIN_MAJORITY
             is_well_known = natural.typical >= _SURE_TYPICAL or is_member.sum() >= _MANY_EXAMPLES
-            if narrows or (is_member.sum() < _FEW_MEMBERS and (is_key or is_well_known)):
+            is_small = is_member.sum() < _FEW_MEMBERS and (is_key or is_well_known)
+            # Three famous towns are a class of their own, but the header asks for any town.
+            is_slice = (self._is_named & is_filler).sum() > _SLICE * is_member.sum()
+            if (narrows or is_small) and not is_slice:
                 return natural
             is_filler |= is_member
         return self.learner.like(is_filler) or natural

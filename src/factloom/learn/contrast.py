@@ -194,15 +194,18 @@ class Contrast:
         return Judgement(precision, recall, scorer, scores, self._found_by(leaders))
 
     def _estimate_uniqueness(self, leaders: _Leaders) -> Array:
-        """A loose leader adds wrong values, so the stricter ones say more of the relation."""
+        """A loose leader gives a key wrong values, so the stricter ones say more of the keys.
+
+        In another column, a broad leader shows repeats that a narrow one has too few rows for.
+        """
         if self._declared:
             return np.resize(self._declared[1], len(self.candidates.keys))
-        shares = self._uniqueness[:, leaders.patterns]
-        weights = leaders.weights * shares**2
+        shares, extents = self._uniqueness[:, leaders.patterns], self._extents[leaders.patterns]
+        is_key = (np.arange(len(shares)) == self.shape.key) & (len(shares) == 2)
+        weights = leaders.weights * np.where(is_key[:, None], shares**2, np.sqrt(extents))
         uniqueness = (shares * weights).sum(axis=1) / np.maximum(weights.sum(axis=1), 1e-30)
         # A few rows with no value in common do not show that values never repeat.
-        rows = self._extents[leaders.patterns] @ leaders.weights
-        is_key = (np.arange(len(uniqueness)) == self.shape.key) & (len(uniqueness) == 2)
+        rows = extents @ leaders.weights
         return uniqueness * np.where(is_key, 1, rows / (rows + _FEW_ROWS))
 
     def _tally(self, weights: Array) -> Array:

@@ -13,14 +13,14 @@ from factloom.text import lexicon as lx
 
 _REACH = 3 * GAP_WORDS  # tokens read, from a gap before the first value
 _DECISIVE = 1.25  # times the runner-up
+_MOST_CUES = 3
 _SEEDS_READ = 10
 
 
 def find_cues(candidates: Candidates, seeds: Array, key: int, headers: Sequence[str]) -> Array:
     """The hashes of the cue words, in all their forms."""
-    if word := _telling_word(candidates, seeds[:_SEEDS_READ], key):
-        return variant_hashes([word])
-    return variant_hashes(w for name in headers for w in name.casefold().split("_") if len(w) > 2)
+    named = [word for name in headers for word in name.casefold().split("_") if len(word) > 2]
+    return variant_hashes(_telling_words(candidates, seeds[:_SEEDS_READ], key) or named)
 
 
 def shared_words(candidates: Candidates, seeds: Array) -> Array:
@@ -31,8 +31,8 @@ def shared_words(candidates: Candidates, seeds: Array) -> Array:
     return hashes[examples[np.bincount(pairs >> 32, minlength=len(examples)) > 1]]
 
 
-def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
-    """The word that, for every seed, is likelier beside it than beside its key's other values.
+def _telling_words(candidates: Candidates, seeds: Array, key: int) -> list[str]:
+    """The few words that, for every seed, are likelier beside it than beside its key's other values.
 
     No one pattern need cover the seeds: `its capital is` and `the capital of` both count.
     """
@@ -40,7 +40,7 @@ def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
     seeds = seeds[candidates.sentence_counts[seeds] > 0]
     statements, hashes = _words_beside(candidates, np.isin(keys, keys[seeds]))
     if len(seeds) < 2 or not len(hashes):
-        return ""
+        return []
     words, examples = numbered(hashes)
     pairs = distinct(statements << 32 | words)
     tuples, words = candidates.tuple_of_statement[pairs >> 32], pairs & 0xFFFFFFFF
@@ -55,10 +55,9 @@ def _telling_word(candidates: Candidates, seeds: Array, key: int) -> str:
         )
         evidence.append(np.maximum(own - share * total, 0) / np.sqrt(share * total + 1))
     scores = np.log(np.array(evidence) + 0.1).mean(axis=0)  # a geometric mean
-    runner_up, best = np.append(-np.inf, scores).argsort(kind="stable")[-2:] - 1
-    if scores[best] < max(0, scores[runner_up] + np.log(_DECISIVE)):
-        return ""
-    return vocabulary.spelled(candidates.snapshot.segments, hashes[examples[[best]]])[0]
+    best = (scores >= max(scores.max() - np.log(_DECISIVE), 0)).nonzero()[0]
+    best = best if len(best) <= _MOST_CUES else best[:0]
+    return vocabulary.spelled(candidates.snapshot.segments, hashes[examples[best]])
 
 
 def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Array]:

@@ -62,8 +62,12 @@ class _Learner:
             np.append(np.full(len(self._known), np.inf), first.weights),
             [self._draft.headers[number] for number in self.untyped],
         )
-        typers = {n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles) for n in self.untyped}
-        naturals = {n: typers[n].learner.natural(self._draft.headers[n]) for n in self.untyped}
+        headers = self._draft.headers
+        typers = {
+            n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles, headers[n])
+            for n in self.untyped
+        }
+        naturals = {n: typers[n].learner.natural(headers[n]) for n in self.untyped}
         for number, natural in naturals.items():
             if natural and number:
                 fit = natural.membership(profiles)
