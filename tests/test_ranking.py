@@ -1,5 +1,8 @@
 """The n-gram model and each score, on a corpus small enough to work out on paper."""
 
+from itertools import product
+from string import ascii_lowercase
+
 import numpy as np
 import pytest
 
@@ -143,6 +146,70 @@ def test_about_trusts_a_sentence_that_speaks_of_the_subject(build):
         {"title": "Zell", "text": "Zell is a town. It has a port."},
     ]
     assert [row["x"] for row in build(documents).query('"has a port" ABOUT $x')] == ["Zell", "Abel"]
+
+
+def test_about_trusts_a_sentence_less_the_further_it_has_run(build):
+    aside = "a town that lies a long way up the river from a much larger one, which"
+    documents = [
+        {"title": "Abel", "text": f"Abel is {aside} has a port."},
+        {"title": "Zell", "text": "Zell is a town that has a port."},
+    ]
+    assert [row["x"] for row in build(documents).query('"has a port" ABOUT $x')] == ["Zell", "Abel"]
+
+
+PEOPLE = [f"{first} {last}" for first in ("Ida", "Una") for last in ("Holt", "Marsh", "Venn")]
+
+
+@pytest.mark.parametrize(
+    ("odd", "page"),
+    [
+        ("Abel", "He is old."),  # one word
+        ("Abel Works", "It is old."),  # no person
+        ("Abel Cole", "He is old." + "".join(f" We met Abel Cole {n} times." for n in range(40))),
+    ],
+)
+def test_a_value_unlike_its_column_ranks_last_unless_a_list_vouches_for_it(build, odd, page):
+    pages = dict.fromkeys(PEOPLE, "She is old.") | {odd: page}
+    index = build(
+        {"title": name, "text": f"So Tarn was built by {name}. {text}"}
+        for name, text in pages.items()
+    )
+    plain, listed = (
+        scores(index, "$town was built by $x", "confidence", types=types)
+        for types in (None, {"x": list(pages)})
+    )
+    assert min(plain, key=plain.get) == ("Tarn", odd)
+    assert plain["Tarn", odd] < 0.97 * listed["Tarn", odd]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_repeat"),
+    [
+        ("Tarn Airport", "Tarn International Airport", True),
+        ("Brinex", "Brinex Corp", True),
+        ("Ada Venn", "Venn", True),
+        ("Ada Venn", "Ida Venn", False),
+        ("Vestia", "West Vestia", False),
+        ("Orm Quest", "Orm Quest II", False),
+    ],
+)
+def test_a_row_that_repeats_a_better_one_under_another_name_is_lowered(
+    build, one, other, is_repeat
+):
+    sentences = [f"So Zell likes {one}.", f"Yes, Zell likes {one}.", f"So Zell likes {other}."]
+    index = build({"text": each} for each in [*sentences, f"So Ulm likes {other}."])
+    found = scores(index, "$x likes $y", "confidence")
+    assert (found["Zell", other] < 0.6 * found["Ulm", other]) == is_repeat
+
+
+def test_a_limit_is_filled_though_the_best_rows_are_repeats(build):
+    names = [f"Ada {'Vera ' * n}Venn" for n in range(6)]
+    texts = [f"{opening} Zell likes {name}." for name in names for opening in ("So", "Yes,")]
+    texts += [f"So Or{a}{b}m likes Ida Holt." for a, b in product(ascii_lowercase, "aeioulnr")]
+    index = build({"text": text} for text in texts)
+    best, every = index.query("$x likes $y", limit=3), index.query("$x likes $y")
+    assert [row.cells() for row in best] == [row.cells() for row in every[:3]]
+    assert [row["x"] for row in best].count("Zell") == 1
 
 
 def test_a_name_that_is_guessed_ranks_below_one_that_is_sure(build):

@@ -1,18 +1,16 @@
 """Rows that say again what a better row says, under a longer or shorter name."""
 
-from collections.abc import Sequence
 from itertools import combinations
 
 import numpy as np
 
 from factloom.arrays import Array, best_of_each, lookup, mixed, numbered, packed
 from factloom.learn.candidates import Candidates
-from factloom.text import lexicon as lx
+from factloom.results.aliases import core, surname
 from factloom.text.names import name_hashes
 
 REPEAT_SHARE = 0.1  # of its score, that a repeat keeps
 _WORTH_CHECKING = 0.05
-_PLACE_PREFIXES = {"East", "Great", "New", "North", "Old", "South", "West"}
 
 
 def find_repeats(candidates: Candidates, scores: Array) -> Array:
@@ -36,9 +34,9 @@ def same_facts(candidates: Candidates, chosen: Array) -> tuple[Array, list[Array
     for n, column in enumerate(candidates.columns):
         numbers, examples = numbered(values := candidates.tuples[chosen, n])
         if not column.is_listed:
-            names = [_core(name.split()) for name in column.range.domain.names(values[examples])]
+            names = [core(name.split()) for name in column.range.domain.names(values[examples])]
             spelled.append(name_hashes(names)[numbers])
-            named[n] = name_hashes(list(map(_surname, names)))[numbers]
+            named[n] = name_hashes(list(map(surname, names)))[numbers]
             numbers = numbered(spelled[-1])[0]
         cores.append(numbers)
     for (n, surnames), wholes in zip(named.items(), spelled, strict=True):
@@ -50,23 +48,3 @@ def same_facts(candidates: Candidates, chosen: Array) -> tuple[Array, list[Array
                 is_full, cores[n], lookup(keys[full], cores[n][full], keys, cores[n])
             )
     return numbered(packed(cores))[0], spelled
-
-
-def _surname(name: str) -> str:
-    """Its last word, if it may be a person's. West Vestia is not Vestia."""
-    first, _, rest = name.partition(" ")
-    is_place = lx.CLASSES_OF_TERM.get(first.casefold(), 0) & (lx.REGION | lx.HEAD)
-    return name if is_place or first in _PLACE_PREFIXES else rest.rpartition(" ")[2] or name
-
-
-def _core(words: Sequence[str]) -> str:
-    """Brinex for Brinex Corp, and Spanish for Spanish language."""
-
-    def flags(word: str) -> int:
-        return lx.CLASSES_OF_TERM.get(word.casefold().strip(".,"), 0)
-
-    if not words or not words[0][:1].isupper():
-        return " ".join(words).encode().hex()  # a value, in which every character counts
-    while len(words) > 1 and flags(words[-1]) & lx.COMPANY:
-        words = words[:-1]
-    return " ".join(words[:-1] if len(words) == 2 and words[1].islower() else words)

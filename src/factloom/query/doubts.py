@@ -7,12 +7,12 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at
 from factloom.index.layer import is_within, last_marked
-from factloom.index.segment import Segment
 from factloom.kernels import kernel, kernel_helper, member, prefetch, read
 from factloom.match.domains import Domain, Views, any_entity
 from factloom.match.hits import Matches
 from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED, run_at
 from factloom.query.guesses import doubt_guesses
+from factloom.query.subjects import doubt_subjects
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
@@ -22,7 +22,6 @@ _THROUGH_A_LIST = 0.7  # the last value is reached only through other members of
 _GOES_ON = 0.3  # the match ends inside a phrase: "by German engineers", "is a superhero film"
 _MAY_GO_ON = 0.8  # the same, where the next word may well start a new phrase
 _IN_A_PHRASE = 0.3  # the first value ends a longer subject: "the north of Lima is"
-_OFF_SUBJECT = 0.3  # ABOUT matches in a sentence that may speak of something else
 _A_GAP_WORD = 0.85  # for each word that a gap skips, after the first
 
 
@@ -45,8 +44,8 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
             _doubt_last_value.sized(size)(domains[name].all_views, line, *given)
         if domains[name].binds_stored_mentions:  # a list shows its own spellings
             doubt_guesses(matches, domains[name].all_views, line, weights)
-    for segment, own in matches.by_run() if pattern.about else ():
-        weights[own][~_speaks_of_subject(segment, matches.table[LEFT, own])] *= _OFF_SUBJECT
+    if pattern.about:
+        doubt_subjects(matches, weights)
     return weights
 
 
@@ -114,20 +113,3 @@ def _by_what_follows(text: Concordance, end: int) -> float:
 @kernel_helper
 def _is_content(flags: int) -> bool:
     return flags & (lx.WORD | lx.FUNCTION) == lx.WORD
-
-
-def opens_document(segment: Segment, sentences: Array) -> Array:
-    documents = segment.sentence_documents
-    return (sentences == 0) | (documents[sentences - 1] != documents[sentences])
-
-
-def _speaks_of_subject(segment: Segment, positions: Array) -> Array:
-    """A document's first sentence does, as do those that open with the subject or a pronoun."""
-    sentences = segment.sentences.last_up_to(positions)
-    documents, starts = segment.sentence_documents[sentences], segment.sentences.starts[sentences]
-    speaks = opens_document(segment, sentences)
-    speaks |= segment.flags_at(starts) & (lx.PERSON_PRONOUN | lx.THING_PRONOUN) != 0
-    opened, spans = segment.mentions.starting_at(starts)
-    subjects = segment.entity_of_key[segment.subject_keys[documents[opened]]]
-    speaks[opened] |= segment.entity_of_key[segment.mention_keys[spans]] == subjects
-    return speaks

@@ -9,7 +9,6 @@ from factloom.arrays import Array, Groups, distinct, find, joined, offsets_of, r
 from factloom.index.segment import Segment
 from factloom.match.slots import Range, Slot
 from factloom.query.candidates import Candidates
-from factloom.query.doubts import opens_document
 from factloom.query.scoring import Evaluation
 from factloom.syntax.tree import Pattern, Word
 from factloom.text import lexicon as lx
@@ -82,7 +81,7 @@ class Meetings:
         documents = segment.sentence_documents[sentences]
         is_on_page = self._subjects(segment, one, documents) == left.places[lefts]
         is_on_page |= self._subjects(segment, other, documents) == right.places[rights]
-        is_opening = opens_document(segment, sentences)
+        is_opening = (sentences == 0) | (segment.sentence_documents[sentences - 1] != documents)
         kinds = [share, share * self._has_word(segment)[sentences], share * is_opening]
         pairs = left.places[lefts] * len(self._candidates[other].values) + right.places[rights]
         return pairs, np.stack([*kinds, share * is_on_page, np.zeros(len(pairs))])

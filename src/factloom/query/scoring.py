@@ -46,7 +46,8 @@ class Evaluation:
                     measures.append(measure(rows, origins).astype(float, copy=False))
                 else:
                     measures.append(np.zeros(len(origins)))
-                    measures[-1][origins >= 0] = measure(rows, origins[origins >= 0])
+                    if len(held := (origins >= 0).nonzero()[0]):
+                        measures[-1][held] = measure(rows, origins[held])
         return reduce(np.maximum, measures) if measures else np.zeros(len(self.table))[chosen]
 
     def weights(self, leaf: Leaf) -> Array:
