@@ -113,6 +113,26 @@ def test_a_title_can_be_all_that_relates_two_names(build):
     assert inferred(rows) >= {(f"{stem}ton", countries[stem]) for stem in UNSTATED}
 
 
+def test_a_value_of_another_kind_is_inferred_only_from_a_list(build):
+    facts = ("is a racehorse", "won races", "eats oats", "was sold twice", "has a jockey")
+    horses = [Document(f"{stem}ton {fact}.") for stem in UNSTATED for fact in facts]
+    index = build([*map(page, STEMS), *horses])
+    give_vectors(index)
+    assert not inferred(index.query(QUERY, infer=True))
+    cities = [f"{stem}ton" for stem in STEMS]
+    assert inferred(index.query(QUERY, types={"city": cities}, infer=True)) == HIDDEN
+
+
+def test_without_lists_a_pair_must_meet_beside_a_word_of_the_query(build):
+    def reworded(document):
+        text = document.text.replace("Its capital, Narton", "Its market, Narton")
+        return Document(text, title=document.title)
+
+    index = build(reworded(page(stem)) for stem in STEMS)
+    give_vectors(index)
+    assert inferred(index.query(QUERY, infer=True)) == {("Garton", "Garia")}
+
+
 def test_not_and_types_bind_inferred_rows_too(index):
     rows = index.query(f'{QUERY} AND NOT "abandoned $city"', infer=True)
     assert inferred(rows) == {("Garton", "Garia")}

@@ -80,16 +80,23 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="chooses the rows to hide")
     options = parser.parse_args()
     index, hidden = index_with_holes(options.shared, options.work, options.seed)
-    print("| Task | Query | Lists | Hidden | Back | Inferred | Right |\n" + "| --- " * 7 + "|")
+    print("| Task | Query | Lists | Hidden | Back | Inferred | Right | Of those covered |")
+    print("| --- " * 8 + "|")
     for listed in (True, False):
         for (task, query), facts_hidden in zip(CASES, hidden, strict=True):
             rows = judged_rows(index, options.shared, task, query, listed, infer=True)
             inferred = [facts for row, facts in rows if row.inferred]
             back = len(set(facts_hidden) & set().union(*inferred)) / len(facts_hidden)
             right = sum(map(bool, inferred)) / max(len(inferred), 1)
+            gold = gold_table(options.shared, task)
+            covered = [  # in either column, so that a reversed pair counts
+                bool(facts)
+                for row, facts in rows
+                if row.inferred and any(gold.facts_naming(0, name) for name in row.names)
+            ]
             print(
                 f"| {task} | `{query}` | {'yes' if listed else 'no'} | {len(facts_hidden)} "
-                f"| {back:.2f} | {len(inferred)} | {right:.2f} |"
+                f"| {back:.2f} | {len(inferred)} | {right:.2f} | {sum(covered)} of {len(covered)} |"
             )
 
 

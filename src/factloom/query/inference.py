@@ -12,6 +12,7 @@ from factloom.models.vectors import Vectors, load_vectors, training_command
 from factloom.query.candidates import Candidates, expanded
 from factloom.query.confidence import confidence
 from factloom.query.joins import Table, anti_join, inner_join, places_in, union
+from factloom.query.likeness import of_their_kind
 from factloom.query.meetings import Meetings
 from factloom.query.pairing import likely_pairs
 from factloom.query.planner import Planner, kept_apart
@@ -58,6 +59,7 @@ def with_inferred_rows(
     fresh = fresh.take(
         best_first(plausibility[places_in(fresh, proposed)], columns, _MOST_INFERRED)
     )
+    fresh = of_their_kind(found.snapshot, fresh, candidates)
     fresh = _not_excluded(found, planner.traced(fresh, found.query, found.domains))
     merged = union([found.table, fresh])
     rows = places_in(fresh, merged)
@@ -98,7 +100,8 @@ def _proposals(
     tables, beliefs = [], []
     for number, other in enumerate(others):
         one, two = candidates[hub], candidates[other]
-        firsts, seconds, belief = likely_pairs(one, two, exemplars, meetings.of(hub, other))
+        met = meetings.of(hub, other)
+        firsts, seconds, belief = likely_pairs(one, two, exemplars, met, needs_word=not is_listed)
         likely = (belief >= least).nonzero()[0]
         values = {hub: one.values[firsts[likely]], other: two.values[seconds[likely]]}
         tables.append(Table(values, {number: likely}))

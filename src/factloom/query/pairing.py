@@ -11,18 +11,23 @@ from factloom.arrays import Array, best_of_each, distinct, find
 from factloom.models.regression import fit_logistic, sigmoid
 from factloom.models.vectors import unit
 from factloom.query.candidates import Candidates
-from factloom.query.meetings import Met
+from factloom.query.meetings import KINDS_OF_MEETING, Met
 
 _KEY_REPEATS = 0.25  # a column is a key if fewer of the known rows than this repeat a value
 _PRIOR_WEIGHT, _RIDGE = 0.2, 3.0  # with few rows to learn from, each sign counts a little in favour
 _LOWEST_CEILING = 0.3
+_WORD_IS_USUAL = 0.1  # if this share of the known pairs have it outside their own matches
+_RULED_OUT = 30.0
 _MOST_RIVALS = 10_000
 
 
 def likely_pairs(
-    one: Candidates, other: Candidates, exemplars: Array, met: Met
+    one: Candidates, other: Candidates, exemplars: Array, met: Met, *, needs_word: bool
 ) -> tuple[Array, Array, Array]:
-    """The places of each pair's two candidates, and its probability. Known pairs have 1."""
+    """The places of each pair's two candidates, and its probability. Known pairs have 1.
+
+    With `needs_word`, a pair must meet beside a word of the query, if known pairs tend to.
+    """
     width = len(other.values)
     offsets = other.vectors[other.of_row[exemplars]] - one.vectors[one.of_row[exemplars]]
     relation = unit(offsets.mean(axis=0))
@@ -51,6 +56,9 @@ def likely_pairs(
     logits = _fitted(signs, is_lesson, ~is_known & np.any([*shares_value, is_reversed], axis=0))
     # Some rivals are true and merely unstated, so a true pair gets only this (Elkan and Noto).
     ceiling = max(sigmoid(logits[is_lesson]).mean(), _LOWEST_CEILING)
+    has_word = counts[:, KINDS_OF_MEETING.index("beside a word of the query")] > 0
+    if needs_word and has_word[is_lesson].mean() >= _WORD_IS_USUAL:
+        logits[~has_word] = -_RULED_OUT
     logits[is_known], penalties = np.inf, np.zeros(len(pairs))
     for key, rate in keys:  # the rarer a second partner is among the known rows, the more it costs
         is_second = np.ones(len(pairs), bool)
