@@ -23,7 +23,7 @@ _FAMES = 256 // _FAME
 _SAMPLE = 128  # values that stand for their column
 _NO_PAGE = 0.5  # the weight of a name that no document is about, as it may be a fragment
 _STRAY_VALUE = 0.2
-_FREE_DOUBLINGS = 2  # of the column's median count of mentions
+_FREE_DOUBLINGS = 2  # of the column's usual count of mentions
 _A_DOUBLING = 0.87
 _ODDNESS = 0.25  # the power of a class's share
 _FEW = 2  # values that each class is granted, so that a short column proves little
@@ -40,10 +40,9 @@ class Soundness:
         # In the order of names, since that of rows depends on the segments.
         samples = {name: np.sort(own)[:: len(own) // _SAMPLE + 1] for name, own in values.items()}
         traits, weigh = self._read(self.entities(samples)), _weigh_traits.sized(snapshot.positions)
-        traits.sort()
         self._weights = np.ones((len(domains), _FAME * _FAMES))
         for domain, sample, weights in zip(domains.values(), traits, self._weights, strict=True):
-            if len(sample):  # and a list vouches for the kind of its entries
+            if len(sample):
                 weigh(sample, domain.binds_stored_mentions, weights)
 
     def entities(self, values: Mapping[str, Array]) -> Array:
@@ -71,21 +70,22 @@ class Soundness:
 
 @kernel
 def _weigh_traits(sample: Array, may_mix_kinds: bool, weights: Array) -> None:
-    """`sample` has the traits of some of a column's values, in rising order."""
-    subjects = values = short = people = 0
+    """`sample` has the traits of some of a column's values. A list mixes no kinds."""
+    subjects = values = short = people = fames = 0
     for traits in sample:
         subjects += int(traits & _SUBJECT != 0)
         values += int(traits & _VALUE != 0)
         short += int(traits & (_ONE_WORD | _VALUE) == _ONE_WORD)
         people += int(traits & _PERSON != 0)
+        fames += int(traits) // _FAME
     no_page = _NO_PAGE ** min(2 * subjects / len(sample), 1.0)
-    long, usual_fame = len(sample) - values - short, int(sample[len(sample) // 2]) // _FAME
+    long, usual_fame = len(sample) - values - short, fames / len(sample)
     # One word among longer names may also be a name that was cut, so it is doubted twice.
     if_short, if_long = _odd(short, long) ** 2, _odd(long, short)
     if_thing, if_famous = _odd(subjects - people, people), 1.0
     for traits in range(len(weights)):
-        if traits % _FAME == 0 and traits // _FAME > usual_fame + _FREE_DOUBLINGS:
-            if_famous *= _A_DOUBLING
+        if traits % _FAME == 0:
+            if_famous = _A_DOUBLING ** max(traits // _FAME - usual_fame - _FREE_DOUBLINGS, 0.0)
         weight = 1.0 if traits & _SUBJECT else no_page
         if traits & _VALUE:
             weight = 1.0 if 2 * values > len(sample) else _STRAY_VALUE
@@ -121,9 +121,8 @@ def _read_traits(snapshot: Snapshot, entities: Array, traits: Array) -> Array:
         by_key = any_entity(snapshot).view(segment).pronouns.spans_of_key
         spans = by_key.gather(segment.keys_of(subjects))[1]
         starts = segment.pronouns.starts[spans]
-        is_personal = segment.is_live_at(starts) & (
-            segment.flags_at(starts) & lx.PERSON_PRONOUN > 0
-        )
+        is_personal = segment.flags_at(starts) & lx.PERSON_PRONOUN != 0
+        is_personal &= segment.is_live_at(starts)
         people = segment.entity_of_key[segment.pronoun_keys[spans[is_personal]]]
         traits[entities.searchsorted(people)] |= _PERSON
     return traits
