@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -124,17 +125,20 @@ class ColumnTyper:
     def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles, header: str) -> None:
         self.seeds, self.profiles = distinct(seeds), profiles
         definitions = feature_hashes([f"is a: {noun}" for noun in nouns_of(header)])
+        self._header = header
         self._is_named = profiles.having(np.isin(profiles.feature_hashes, definitions))
         self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
 
-    def choose(
-        self, natural: LearnedType | None, fillers: Array, is_key: bool
-    ) -> LearnedType | None:
+    @cached_property
+    def natural(self) -> LearnedType | None:
+        return self.learner.natural(self._header)
+
+    def choose(self, fillers: Array, is_key: bool) -> LearnedType | None:
         """The natural class if it is small, or narrows the keys; else whatever is like the fillers.
 
         A large class, such as actors, is known too patchily to rule a value out.
         """
-        is_filler = np.isin(self.profiles.entities, fillers)
+        natural, is_filler = self.natural, np.isin(self.profiles.entities, fillers)
         if natural and is_filler.any():
             is_member = natural.membership(self.profiles) > 0.5
             narrows = is_key and is_member[is_filler].mean() < _PLAIN_MAJORITY

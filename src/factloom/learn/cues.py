@@ -32,7 +32,7 @@ def shared_words(candidates: Candidates, seeds: Array) -> Array:
 
 
 def _telling_words(candidates: Candidates, seeds: Array, key: int) -> list[str]:
-    """The few words that, for every seed, are likelier beside it than beside its key's other values.
+    """The few words that are likelier beside each seed than beside its key's other values.
 
     No one pattern need cover the seeds: `its capital is` and `the capital of` both count.
     """

@@ -67,15 +67,13 @@ class _Learner:
             n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles, headers[n])
             for n in self.untyped
         }
-        naturals = {n: typers[n].learner.natural(headers[n]) for n in self.untyped}
-        for number, natural in naturals.items():
-            if natural and number:
-                fit = natural.membership(profiles)
+        for number, typer in typers.items():
+            if typer.natural and number:
+                fit = typer.natural.membership(profiles)
                 first = first.favouring(number, profiles.entities, fit)
         fillers = np.concatenate([self._known, first.tuples[first.weights >= _LEAST_FILLER_WEIGHT]])
-        for number, natural in naturals.items():
-            typer = typers[number]
-            learned = typer.choose(natural, fillers[:, number], is_key=number == 0)
+        for number, typer in typers.items():
+            learned = typer.choose(fillers[:, number], is_key=number == 0)
             self._types[number] = learned
             if learned:
                 values = Values.typed(

@@ -39,13 +39,10 @@ def learn_set(
     first = first_rows(snapshot, [domain], draft.typed_variables, seeds, scope)
     rows, weights = first.tuples, first.weights
     if column.type == "name":
-        typer = ColumnTyper(
-            snapshot, seeds[:, 0], profile_values(snapshot, rows, weights, draft.headers)
-        )
+        profiles = profile_values(snapshot, rows, weights, draft.headers)
+        typer = ColumnTyper(snapshot, seeds[:, 0], profiles, column.name)
         pool, nearest = typer.profiles.entities, _nearest(snapshot, typer)
-        learned = typer.learner.natural(column.name) or typer.learner.like(
-            nearest & ~np.isin(pool, rejected)
-        )
+        learned = typer.natural or typer.learner.like(nearest & ~np.isin(pool, rejected))
         learned = learned and replace(learned, strict=True)
         membership = learned.membership(typer.profiles) if learned else nearest * 1.0
     else:  # a list or a kind of value: only the seeds' patterns say which of its values belong

@@ -22,7 +22,7 @@ _LEAST_LIKENESS = 0.5  # times the core's
 
 
 def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
-    """The seeds, the words that are used as their last words are, and what stands where those do."""
+    """The seeds, the words used as their last words are, and what stands where those do."""
     last_words = [term for seed in seeds for term in terms_of(seed)[-1:]]
     heads = _used_like(snapshot, distinct(string_hashes(last_words)))
     own = dict.fromkeys(seeds)

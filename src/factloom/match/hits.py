@@ -1,16 +1,14 @@
 """What a pattern's search gives. Positions count through the whole index."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.layer import last_marked
-from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import kernel, member, prefetch, read
-from factloom.match.collecting import each_run
 from factloom.match.domains import Views, any_entity
 from factloom.match.steps import LEFT, SEGMENT, STOP, run_at
 
@@ -43,9 +41,6 @@ class Matches:
 
     def values(self, name: str) -> Array:
         return self.table[self.value_lines[name]]
-
-    def by_run(self) -> Iterator[tuple[Segment, slice]]:
-        return ((self.snapshot.segments[number], own) for number, own in each_run(self.runs))
 
     def where(self, groups: Array, is_kept: Array, count: int) -> tuple["Matches", Array]:
         """The `count` matches whose groups are kept, and those groups."""

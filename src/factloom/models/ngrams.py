@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from factloom.arrays import Array, distinct, find, packed
+from factloom.index import vocabulary
 from factloom.index.snapshot import Snapshot
 from factloom.match.budget import Budget
 from factloom.match.domains import Domain
@@ -77,9 +78,7 @@ class NgramModel:
             case (Variable(name),):
                 return np.maximum(self._domains[name].frequencies(rows[name]), 1)
             case (Word(term),) if self._scope.admits_all(self._snapshot):
-                hashes, segments = string_hashes([term]), self._snapshot.segments
-                terms = ((segment, int(segment.terms(hashes)[0])) for segment in segments)
-                return sum(len(segment.postings[term]) for segment, term in terms if term > 0)
+                return int(vocabulary.uses(self._snapshot.segments, string_hashes([term]))[0])
         hits = Matcher(self._snapshot, ngram, ranges, self._scope).run(budget)
         if not (names := bound_names(ngram)):
             return len(hits)
