@@ -17,7 +17,7 @@ from factloom.learn.running import run_pattern
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.models.profiles import Profiles, feature_hashes, read_profiles
+from factloom.models.profiles import Profiles, read_profiles
 from factloom.models.types import (
     LearnedType,
     TypeLearner,
@@ -124,9 +124,8 @@ def profile_values(
 class ColumnTyper:
     def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles, header: str) -> None:
         self.seeds, self.profiles = distinct(seeds), profiles
-        definitions = feature_hashes([f"is a: {noun}" for noun in nouns_of(header)])
         self._header = header
-        self._is_named = profiles.having(np.isin(profiles.feature_hashes, definitions))
+        self._is_named = profiles.described_as([f"is a: {noun}" for noun in nouns_of(header)])
         self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
 
     @cached_property

@@ -12,6 +12,7 @@ from factloom.learn.relation import Column, Names, RelationModel
 from factloom.match.domains import Bindable, Domain, EntityDomain, any_entity, stored_domain
 from factloom.match.lists import Entries, ListDomain, list_domain
 from factloom.match.slots import Range
+from factloom.models.personhood import personhood
 from factloom.models.profiles import Profiles
 from factloom.models.types import LearnedType
 
@@ -32,9 +33,12 @@ class Values:
         cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array, proposed: Array
     ) -> "Values":
         """`sure` are the user's own values, and `proposed` are those that precise patterns find."""
-        membership = learned.membership(profiles)
+        membership, is_proposed = learned.membership(profiles), np.isin(profiles.entities, proposed)
+        if learned.of_people:  # a single `it` may have been misread
+            lead = personhood(domain.snapshot, profiles.entities)
+            membership, is_proposed = membership * (lead >= -1), is_proposed & (lead >= 0)
         if not learned.strict:
-            membership = np.maximum(membership, _PROPOSED * np.isin(profiles.entities, proposed))
+            membership = np.maximum(membership, _PROPOSED * is_proposed)
         membership[np.isin(profiles.entities, sure)] = 1
         kept = membership >= LEAST_MEMBERSHIP
         return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)

@@ -1,7 +1,8 @@
 """The context graph: which tuples occur with which patterns, and where."""
 
+from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,8 @@ from factloom.learn.templates import (
     Instantiator,
 )
 from factloom.syntax.tree import Pattern, Variable
+
+_WORDINGS_READ = 100  # occurrences
 
 
 class Edges(NamedTuple):
@@ -137,8 +140,21 @@ class ContextGraph:
 
     def patterns(self, numbers: Array, variables: Sequence[Variable]) -> list[Pattern]:
         """The trees of these patterns. A variable binds pronouns if any of its contexts has one."""
-        trees: dict[int, Pattern] = {}
         examples = self.occurrences_of.values[self.occurrences_of.offsets[numbers]]
+        return self._trees(numbers, examples, variables)
+
+    def wordings(self, number: int, variables: Sequence[Variable]) -> dict[Pattern, float]:
+        """The trees of a pattern that has several, each with its share, the commonest first."""
+        own = self.occurrences_of[number]
+        examples = own[:: len(own) // _WORDINGS_READ + 1]
+        counts = Counter(self._trees(np.full(len(examples), number), examples, variables))
+        return {tree: count / len(examples) for tree, count in counts.most_common()}
+
+    def _trees(
+        self, numbers: Array, examples: Array, variables: Sequence[Variable]
+    ) -> list[Pattern]:
+        trees: dict[int, Pattern] = {}
+        with_pronouns = cache(partial(self._with_pronouns, variables=variables))
         homes = self._offsets.searchsorted(examples, "right") - 1
         for home in np.unique(homes).tolist():
             own = (homes == home).nonzero()[0]
@@ -149,7 +165,7 @@ class ContextGraph:
             for template, fitted, digests in sample.contexts():
                 for place in fitted[digests >> self._bits == wanted[fitted]].tolist():
                     if own[place] not in trees:
-                        marked = self._with_pronouns(numbers[own[place]], variables)
+                        marked = with_pronouns(int(numbers[own[place]]))
                         trees[own[place]] = sample.pattern(template, place, marked)
         return [trees[place] for place in range(len(numbers))]
 

@@ -48,21 +48,34 @@ def contradicted(contrast: Contrast, judgement: Judgement, rows: Array) -> Array
 
 def _is_outled(contrast: Contrast, judgement: Judgement) -> Array:
     """By tuple. A seed holds its rivals' scores down, but not how many leaders find them."""
-    keys, most = contrast.candidates.keys[contrast.shape.key], np.zeros(len(judgement.led))
-    np.maximum.at(most, keys, judgement.led)
-    has_one_value = judgement.scorer.uniqueness[contrast.shape.key] >= _ONE_VALUE
-    return has_one_value & (most[keys] >= np.maximum(_WELL_LED, _OUTLED * judgement.led))
+    most = _most_of_its_key(contrast, judgement.led)
+    is_outled = most >= np.maximum(_WELL_LED, _OUTLED * judgement.led)
+    return is_outled & _has_one_value(contrast, judgement)
+
+
+def _has_one_value(contrast: Contrast, judgement: Judgement) -> bool:
+    return bool(judgement.scorer.uniqueness[contrast.shape.key] >= _ONE_VALUE)
+
+
+def _most_of_its_key(contrast: Contrast, merits: Array) -> Array:
+    keys, most = contrast.candidates.keys[contrast.shape.key], np.zeros(len(merits))
+    np.maximum.at(most, keys, merits)
+    return most[keys]
+
+
+def _is_another_form(row: str, other: str) -> bool:
+    """East Africa does not contradict Africa, nor cancer lung cancer."""
+    words, others = set(row.casefold().split()), set(other.casefold().split())
+    return words <= others or others <= words
 
 
 def _is_outvoted(contrast: Contrast, seeds: Array) -> Array:
     """By tuple. The key word mostly goes with each seed, but for one, with another value."""
-    candidates, is_outvoted = contrast.candidates, np.zeros(len(contrast.candidates), bool)
-    keys, votes = candidates.keys[contrast.shape.key], contrast.shape.votes * candidates.membership
-    most = np.zeros(len(votes))
-    np.maximum.at(most, keys, votes)
-    is_first = (votes[seeds] >= most[keys[seeds]]) & (votes[seeds] >= _ATTESTED)
+    votes = contrast.shape.votes * contrast.candidates.membership
+    most, is_outvoted = _most_of_its_key(contrast, votes)[seeds], np.zeros(len(votes), bool)
+    is_first = (votes[seeds] >= most) & (votes[seeds] >= _ATTESTED)
     if is_first.sum() >= max(len(seeds) - 1, _ENOUGH_SEEDS):
-        is_outvoted[seeds] = most[keys[seeds]] >= _OUTVOTED * np.maximum(votes[seeds], 1)
+        is_outvoted[seeds] = most >= _OUTVOTED * np.maximum(votes[seeds], 1)
     return is_outvoted
 
 
@@ -85,22 +98,22 @@ def check_seeds(
         return " | ".join(d.names(value)[0] for d, value in zip(domains, values, strict=True))
 
     keys, is_outled = candidates.keys[contrast.shape.key], _is_outled(contrast, judgement)
-    is_outvoted = _is_outvoted(contrast, seeds)
+    is_beaten = is_outled | _is_outvoted(contrast, seeds)
     is_weak = scores < _ODD_SHARE * np.median(scores[stated] if len(stated) else 0)
     is_weak &= contrast.anchored_sentences < _ATTESTED
     for seed in seeds.tolist():
+        merits = contrast.shape.votes * candidates.membership if is_beaten[seed] else scores
+        merits = judgement.led if is_outled[seed] else merits
+        best = int(np.argmax(merits * (keys == keys[seed])))
+        is_rivalled = is_weak[seed] and scores[best] >= DEFAULT_CUTOFF
+        own, other = shown(seed), shown(best)
         if seed not in stated:
-            notes.append(_not_stated(shown(seed)))
-        elif (is_beaten := is_outled[seed] or is_outvoted[seed]) or is_weak[seed]:
-            merits = contrast.shape.votes * candidates.membership if is_beaten else scores
-            merits = judgement.led if is_outled[seed] else merits
-            best = int(np.argmax(merits * (keys == keys[seed])))
-            is_clear = is_beaten or scores[best] >= DEFAULT_CUTOFF
-            instead = f", and the text points to {shown(best)}" if is_clear else ""
-            notes.append(
-                f"The seed {shown(seed)} is odd: "
-                f"it fits the others' patterns poorly{instead}. Check it."
-            )
+            notes.append(_not_stated(own))
+        elif is_beaten[seed] or (is_rivalled and _has_one_value(contrast, judgement)):
+            if not _is_another_form(own, other):
+                notes.append(f"The seed {own} is odd: the text points to {other}. Check it.")
+        elif is_weak[seed]:
+            notes.append(f"The seed {own} is not stated in the others' words, so it taught little.")
 
     telling = contrast.statements(judgement.precision * contrast.graph.is_telling)
     is_found = np.isin(stated, telling.tuples[telling.precisions > LEAST_PRECISION])

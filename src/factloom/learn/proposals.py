@@ -13,8 +13,8 @@ from factloom.learn.templates import DEFINING_VERBS
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
-from factloom.models.profiles import read_profiles
-from factloom.models.types import background, likely_members
+from factloom.models.profiles import Profiles, read_profiles
+from factloom.models.types import LearnedType, background, likely_members
 from factloom.syntax.parser import parse
 from factloom.syntax.tree import Pattern, Query, Variable, Word
 from factloom.text import lexicon as lx
@@ -42,7 +42,7 @@ def column_values(
 
     precise, proposers = _proposers(model)
     found = rows_of(proposers)
-    proposed, vouched = np.concatenate(found), dict[int, Array]()
+    proposed = np.concatenate(found)
     types = {n: c.learned for n, c in enumerate(model.columns) if c.learned and c.is_open}
     for n in unlisted:
         if n not in types and (model.columns[n].is_open or len(domains) == 1):
@@ -54,19 +54,26 @@ def column_values(
     pools += [likely_members(snapshot, learned.nouns) for learned in types.values()]
     profiles = read_profiles(snapshot, distinct(joined(pools)))
     for n, learned in types.items():
-        # `$x said` is precise only for the right type, so it cannot vouch for any other value.
-        members = profiles.entities[learned.membership(profiles) > 0.5]
-        leading = (rows[:, n] for rows in found[: 1 + _LEADING])
-        vouched[n] = joined([own for own in leading if 2 * np.isin(own, members).sum() > len(own)])
-        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], vouched[n])
+        vouched = _vouched(found, n, learned, profiles)
+        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], vouched)
 
     narrowest = min(range(len(columns)), key=lambda n: columns[n].size)
     if columns[narrowest].size < _NARROW and (others := [n for n in types if n != narrowest]):
-        further = np.concatenate(rows_of(precise, narrowest))[:, others]
-        profiles = read_profiles(snapshot, np.setdiff1d(further, profiles.entities))
+        found = rows_of(precise, narrowest)
+        profiles = read_profiles(snapshot, distinct(np.concatenate(found)[:, others].ravel()))
         for n in others:
-            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], vouched[n])
+            vouched = _vouched(found, n, types[n], profiles)
+            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], vouched)
     return columns
+
+
+def _vouched(
+    found: Sequence[Array], column: int, learned: LearnedType, profiles: Profiles
+) -> Array:
+    """The values of the leading patterns that mostly find members, as `$x said` does not."""
+    members = profiles.entities[learned.membership(profiles) > 0.5]
+    leading = (rows[:, column] for rows in found[: 1 + _LEADING])
+    return joined([own for own in leading if 2 * np.isin(own, members).sum() > len(own)])
 
 
 def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:

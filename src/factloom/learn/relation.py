@@ -13,7 +13,7 @@ MOST_COLUMNS = 4
 DEFAULT_CUTOFF = 0.5
 LEAST_PRECISION = 0.05  # what merely occurring together is worth
 ASSUMED_PRECISION = 0.9  # of a pattern that the user adds without one
-GUESSED_RECALL = 0.001  # of a plural made from a learned pattern, so that it never leads
+GUESSED_RECALL = 0.001  # of another form of a learned pattern, so that it never leads
 
 # For two columns: which is the key, and how unique each column's values are.
 CARDINALITIES = {

@@ -56,6 +56,7 @@ def _lines(model: RelationModel) -> Iterator[str]:
                 typical=learned.typical,
                 strict=learned.strict,
                 defined_by=learned.defined_by,
+                of_people=learned.of_people,
             )
             yield f"\n[column.{_key(column.name)}.learned.weights]"
             yield from _pairs(**learned.weights)
@@ -214,6 +215,7 @@ def _column(name: str, table: _Table) -> Column:
             inner.numbers("weights"),
             inner.take("strict", bool, False),
             inner.take("defined_by", str, ""),
+            inner.take("of_people", bool, False),
         )
         inner.finish()
     column = Column(

@@ -21,9 +21,9 @@ _LEAST_GAIN, _LEAST_SHARE = 0.3, 0.0005  # in rows, and of all rows
 _PLAINNESS = 0.01  # settles a tie in favour of the pattern that reads best
 _NEAR_DUPLICATE = 0.98  # the share of their goals that two patterns have in common
 _CONSIDERED = 20_000
-_WITH_PLURALS = 2
+_WITH_GUESSES = 2
 _PLURALS = {"is": "are", "was": "were", "has": "have"}
-_PLURAL_SHARE = 0.9
+_GUESS_SHARE = 0.9
 _LEAST_RECALL = 2 * GUESSED_RECALL  # or it would be taken for a guess, or for the user's own
 
 
@@ -45,27 +45,23 @@ def short_list(
     """It ends in the patterns of mere co-occurrence, which rank what is left."""
     # Patterns within a sentence are chosen apart, since another corpus may have no subjects.
     families = [_select(graph, precision * (graph.takes_subject == side), goals) for side in (0, 1)]
-    firsts = (family[:_WITH_PLURALS] for family in families)
+    firsts = (family[:_WITH_GUESSES] for family in families)
     order = [*list_patterns, *chain(*firsts), *chain(*families)]
     chosen = np.array(list(dict.fromkeys(order)), np.int64)
-    learned, trees = {}, graph.patterns(chosen, variables)
-    for number, pattern in zip(chosen, trees, strict=True):
-        figures = (
-            round(float(precision[number]), 3),
-            max(round(float(recall[number]), 3), _LEAST_RECALL),
-        )
-        learned[str(pattern)] = own = RankedPattern(
-            str(pattern), *figures, lists=number in list_patterns
-        )
-        for form in map(str, _defining_forms(pattern)):
-            learned.setdefault(form, replace(own, query=form))
-    for tree in trees[: len(list_patterns) + 2 * _WITH_PLURALS]:
-        singular = learned[str(tree)]
-        guess = replace(
-            singular, precision=round(_PLURAL_SHARE * singular.precision, 3), recall=GUESSED_RECALL
-        )
-        for plural in map(str, _plurals(tree)):
-            learned.setdefault(plural, replace(guess, query=plural))
+    learned, guesses = {}, []
+    for place, (number, tree) in enumerate(
+        zip(chosen, graph.patterns(chosen, variables), strict=True)
+    ):
+        own = RankedPattern("", round(float(precision[number]), 3), lists=number in list_patterns)
+        forms = list(_defining_forms(tree))
+        for wording, share in (graph.wordings(number, variables) if forms else {tree: 1}).items():
+            found = max(round(float(recall[number] * share), 3), _LEAST_RECALL)
+            learned[str(wording)] = replace(own, query=str(wording), recall=found)
+        if place < len(list_patterns) + 2 * _WITH_GUESSES:
+            guess = replace(own, precision=round(_GUESS_SHARE * own.precision, 3))
+            guesses += [replace(guess, query=str(form)) for form in (*forms, *_plurals(tree))]
+    for guess in guesses:
+        learned.setdefault(guess.query, replace(guess, recall=GUESSED_RECALL))
     for in_text, about in arrangements(len(variables)):
         elements = [element for column in in_text for element in (Gap(), variables[column])][1:]
         query = str(Pattern(tuple(elements), None if about is None else variables[about]))

@@ -62,6 +62,10 @@ class Profiles:
         """By entity: whether it has any of these features, which are given as a mask."""
         return np.bincount(self.rows[features[self.columns]], minlength=len(self.entities)) > 0
 
+    def described_as(self, features: Sequence[str]) -> Array:
+        """By entity: whether it has any of these features, as `describe` writes them."""
+        return self.having(np.isin(self.feature_hashes, feature_hashes(features)))
+
     def describe(self, snapshot: Snapshot, features: Array) -> list[str]:
         hashes = np.concatenate([self.first_words[features], self.second_words[features]])
         spelled = [
@@ -253,8 +257,14 @@ def _definitions(
     documents = ((subjects >= 0) & segment.is_live).nonzero()[0].astype(np.int32)
     firsts = segment.sentence_documents.searchsorted(documents)
     has_text = firsts < segment.sentence_documents.searchsorted(documents, "right")
-    owners = np.concatenate([owners[opens], subjects[documents[has_text]]])
-    starts = np.concatenate([starts[opens], segment.sentences.starts[firsts[has_text]]])
+    documents, firsts = documents[has_text], firsts[has_text]
+    # The second sentence may go on: `It is a chemical element`.
+    seconds = segment.sentences.starts.take(firsts + 1, mode="clip")
+    goes_on = segment.sentence_documents.take(firsts + 1, mode="clip") == documents
+    goes_on &= segment.flags_at(seconds) & (lx.PERSON_PRONOUN | lx.THING_PRONOUN) != 0
+    goes_on &= segment.flags_at(seconds + 1) & lx.COPULA != 0
+    owners = np.concatenate([owners[opens], subjects[documents], subjects[documents[goes_on]]])
+    starts = np.concatenate([starts[opens], segment.sentences.starts[firsts], seconds[goes_on]])
 
     terms = segment.words.take(starts[:, None] + np.arange(_DEFINITION_REACH), mode="clip") >> 2
     flags = segment.term_flags[terms] * np.logical_and.accumulate(terms > 0, axis=1)

@@ -12,6 +12,7 @@ from factloom.index.snapshot import Snapshot
 from factloom.mentions import kinds
 from factloom.models import profiles as pf
 from factloom.models.clusters import cluster_around, likeness
+from factloom.models.personhood import personhood
 from factloom.models.regression import fit_logistic, sigmoid
 
 _FEATURES_KEPT = 200
@@ -38,6 +39,7 @@ class LearnedType:
     weights: Mapping[str, float]
     strict: bool = True  # otherwise it is only evidence, which a precise pattern can outweigh
     defined_by: str = ""  # the feature that gave its examples, such as `is a: country`
+    of_people: bool = False  # then a name that the text mostly calls `it` is no member
 
     @property
     def nouns(self) -> list[str]:
@@ -59,8 +61,7 @@ class LearnedType:
             return membership
         # Gold is used unlike most elements, but the text says that it is one.
         said = np.minimum(_DEFINITION_LIFT * membership, _DEFINED_MEMBERSHIP)
-        is_said = profiles.having(profiles.feature_hashes == pf.feature_hashes([self.defined_by]))
-        return np.maximum(membership, said * is_said)
+        return np.maximum(membership, said * profiles.described_as([self.defined_by]))
 
 
 def nouns_of(header: str) -> list[str]:
@@ -155,6 +156,8 @@ class TypeLearner:
 
     def like(self, is_filler: Array) -> LearnedType | None:
         """What resembles the values that the relation's patterns find."""
+        if self._are_people:
+            is_filler = is_filler & (personhood(self._snapshot, self._profiles.entities) >= 0)
         is_member = is_filler & ~self._strays(is_filler)
         is_member[self._seeds] = True
         learned = self._fit(
@@ -165,6 +168,10 @@ class TypeLearner:
     @cached_property
     def likeness(self) -> Array:
         return likeness(self._profiles, self._seeds)
+
+    @cached_property
+    def _are_people(self) -> bool:
+        return bool((personhood(self._snapshot, self._profiles.entities[self._seeds]) > 0).all())
 
     def _strays(self, is_example: Array) -> Array:
         """Of many examples, those least like the seeds may be another kind of thing."""
@@ -212,7 +219,14 @@ class TypeLearner:
         ordered = sorted(named.items(), key=lambda item: (-abs(round(item[1], 2)), item[0]))
         kept = {feature: round(weight, 2) for feature, weight in ordered if abs(weight) >= 0.05}
         typical = max(round(float(typical), 3), 0.001)
-        return LearnedType(description, round(bias, 2), typical, kept, defined_by=decisive)
+        return LearnedType(
+            description,
+            round(bias, 2),
+            typical,
+            kept,
+            defined_by=decisive,
+            of_people=self._are_people,
+        )
 
     def _telling_features(
         self, labelled: Array, is_member: Array, is_usable: Array | bool

@@ -11,9 +11,9 @@ import numpy as np
 from factloom.arrays import Array, distinct
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import kernel, kernel_helper
-from factloom.match.domains import Domain, any_entity
+from factloom.match.domains import Domain
 from factloom.mentions import kinds
-from factloom.text import lexicon as lx
+from factloom.models.personhood import personhood
 from factloom.text.names import unqualified
 
 _SUBJECT, _VALUE, _ONE_WORD, _PERSON = 1, 2, 4, 8
@@ -116,13 +116,6 @@ def _read_traits(snapshot: Snapshot, entities: Array, traits: Array) -> Array:
     is_short = [" " not in unqualified(name) for name in catalogue.names(entities)]
     fames = np.frexp(catalogue.counts[entities])[1].clip(1, _FAMES - 1)
     traits = traits | np.multiply(is_short, _ONE_WORD) | fames * _FAME
-    subjects = entities[traits & _SUBJECT != 0]
-    for segment in snapshot.segments:  # a person is a subject that "he" or "she" stands for
-        by_key = any_entity(snapshot).view(segment).pronouns.spans_of_key
-        spans = by_key.gather(segment.keys_of(subjects))[1]
-        starts = segment.pronouns.starts[spans]
-        is_personal = segment.flags_at(starts) & lx.PERSON_PRONOUN != 0
-        is_personal &= segment.is_live_at(starts)
-        people = segment.entity_of_key[segment.pronoun_keys[spans[is_personal]]]
-        traits[entities.searchsorted(people)] |= _PERSON
+    subjects = (traits & _SUBJECT).nonzero()[0]
+    traits[subjects[personhood(snapshot, entities[subjects]) > 0]] |= _PERSON
     return traits
