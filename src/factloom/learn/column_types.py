@@ -14,6 +14,7 @@ from factloom.learn.columns import Values, only
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.learn.running import run_pattern
+from factloom.learn.templates import defining_forms
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
@@ -82,7 +83,10 @@ def first_rows(
     found, merits = [seeds], [np.inf]
     for number, pattern in zip(tried, graph.patterns(tried, variables), strict=True):
         try:
-            rows = run_pattern(snapshot, pattern, open_ranges, scope).tuples
+            forms = defining_forms(pattern) or [pattern]
+            rows = np.concatenate(
+                [run_pattern(snapshot, f, open_ranges, scope).tuples for f in forms]
+            )
         except QueryError:  # too broad to say anything of a type
             continue
         keys = len(distinct(rows[:, 0]))

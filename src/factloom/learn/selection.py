@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, product
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from factloom.arrays import NONE, Array, Ragged, distinct, offsets_of
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import arrangements
 from factloom.learn.relation import GUESSED_RECALL, LEAST_PRECISION, RankedPattern
-from factloom.learn.templates import ARTICLES, DEFINING_VERBS
+from factloom.learn.templates import defining_forms
 from factloom.syntax.tree import Gap, Pattern, Variable, Word
 from factloom.text import lexicon as lx
 
@@ -53,7 +53,7 @@ def short_list(
         zip(chosen, graph.patterns(chosen, variables), strict=True)
     ):
         own = RankedPattern("", round(float(precision[number]), 3), lists=number in list_patterns)
-        forms = list(_defining_forms(tree))
+        forms = defining_forms(tree)
         for wording, share in (graph.wordings(number, variables) if forms else {tree: 1}).items():
             found = max(round(float(recall[number] * share), 3), _LEAST_RECALL)
             learned[str(wording)] = replace(own, query=str(wording), recall=found)
@@ -67,16 +67,6 @@ def short_list(
         query = str(Pattern(tuple(elements), None if about is None else variables[about]))
         learned.setdefault(query, RankedPattern(query, LEAST_PRECISION))
     return tuple(learned.values())
-
-
-def _defining_forms(pattern: Pattern) -> Iterator[Pattern]:
-    """The graph judges `is a $y` and `was an $y` as one pattern."""
-    elements = pattern.elements
-    places = [n for n, element in enumerate(elements) if isinstance(element, Variable)]
-    forms = list(product(map(Word, DEFINING_VERBS), map(Word, ARTICLES)))
-    for at in range(places[0] if len(places) == 1 else 0):
-        for form in forms if elements[at : at + 2] in forms else ():
-            yield replace(pattern, elements=(*elements[:at], *form, *elements[at + 2 :]))
 
 
 def _plurals(pattern: Pattern) -> Iterator[Pattern]:

@@ -5,6 +5,7 @@ takes one shape for each zone. It says which words to keep and where a gap stand
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, cached_property
 from itertools import product
 from typing import NamedTuple
@@ -22,7 +23,7 @@ _LONGEST_PHRASE = 4  # words beside a value: the paper's L_max of 5 counts the v
 _LONGEST_EXACT = 7
 _REACH = 2 * GAP_WORDS + 2
 # Before a subject's value, `is a` and `was an` are one wording.
-DEFINING_VERBS, ARTICLES = ("is", "was"), ("a", "an")
+DEFINING_VERBS, _ARTICLES = ("is", "was"), ("a", "an")
 
 # The top bits of a pattern's hash mark whether it has a content word, a cue, no inner gap, and
 # a word beside each of its values.
@@ -92,6 +93,19 @@ def _template_marks(template: Template) -> int:
     return IS_EXACT * is_exact | IS_TIGHT * all(map(any, zip(on_left, on_right, strict=True)))
 
 
+def defining_forms(pattern: Pattern) -> list[Pattern]:
+    """All the wordings that share its hash, if it has an `is a` before its only value."""
+    elements = pattern.elements
+    places = [n for n, element in enumerate(elements) if isinstance(element, Variable)]
+    forms = list(product(map(Word, DEFINING_VERBS), map(Word, _ARTICLES)))
+    return [
+        replace(pattern, elements=(*elements[:at], *form, *elements[at + 2 :]))
+        for at in range(places[0] if len(places) == 1 else 0)
+        if elements[at : at + 2] in forms
+        for form in forms
+    ]
+
+
 class _Zone:
     """The words of one zone in every occurrence, read away from the value that it starts at."""
 
@@ -141,7 +155,7 @@ class _Zone:
     def _defines(self) -> Array:
         """By offset, then occurrence: whether the article of an `is a` stands there."""
         verbs, articles = (
-            self._segment.terms(string_hashes(w)) for w in (DEFINING_VERBS, ARTICLES)
+            self._segment.terms(string_hashes(w)) for w in (DEFINING_VERBS, _ARTICLES)
         )
         return np.isin(self._terms[:-1], articles) & np.isin(self._terms[1:], verbs)
 

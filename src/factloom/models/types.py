@@ -19,7 +19,7 @@ _FEATURES_KEPT = 200
 _PENALTY = 0.5
 _LEAST_MEMBERS = 8  # fewer examples than this teach no type
 _DECISIVE = 4.0  # the weight of being defined as the type's own noun
-_DEFINITION_LIFT, _DEFINED_MEMBERSHIP = 10, 0.8
+_DEFINITION_LIFT, _DEFINED_MEMBERSHIP = 10, (0.6, 0.8)
 _BACKGROUND = 2000  # of the commonest entities, and as many again of the rest
 _MOST_EXAMPLES = 6000
 _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
@@ -60,7 +60,7 @@ class LearnedType:
         if not self.defined_by:
             return membership
         # Gold is used unlike most elements, but the text says that it is one.
-        said = np.minimum(_DEFINITION_LIFT * membership, _DEFINED_MEMBERSHIP)
+        said = np.clip(_DEFINITION_LIFT * membership, *_DEFINED_MEMBERSHIP)
         return np.maximum(membership, said * profiles.described_as([self.defined_by]))
 
 
