@@ -110,11 +110,13 @@ def main() -> None:
             for system, own in cuts
         ],
     )
-    fresh = [
-        [need.name, len(judged(index, need, "Default", unlabelled).right) / DEPTH]
-        for need in read_needs(options.shared, "fresh_needs.toml")
-    ]
-    print_table(["Fresh need", "Default"], [*fresh, ["**Mean**", fmean(p for _, p in fresh)]])
+    for kind in ("fresh", "blind"):
+        further = [
+            [need.name, len(judged(index, need, "Default", unlabelled).right) / DEPTH]
+            for need in read_needs(options.shared, f"{kind}_needs.toml")
+        ]
+        mean = f"{fmean(precision for _, precision in further):.3f}"
+        print_table([f"{kind.title()} need", "Default"], [*further, ["**Mean**", mean]])
     lines = (f"{row}\t{evidence}\n" for row, evidence in unlabelled.items())
     (options.work / "unlabelled.tsv").write_text("".join(lines), "utf-8")
     print(f"{len(unlabelled)} rows have no label.")
