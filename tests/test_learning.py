@@ -29,6 +29,10 @@ def found(rows):
     return {row.names for row in rows}
 
 
+def some_names(count):
+    return list(names(0))[:count]
+
+
 @pytest.fixture(scope="module")
 def index(tmp_path_factory):
     return factloom.build(tmp_path_factory.mktemp("world") / "world.idx", WORLD.documents)
@@ -325,3 +329,69 @@ def test_the_first_evidence_names_both_values(index):
     for row in index.learn(WORLD.seeds, COLUMNS, types=WORLD.lists).rows:
         clear = [e for e in row.evidence if row.names[0] in e.sentence and "capital" in e.sentence]
         assert not clear or row.names[0] in row.evidence[0].sentence
+
+
+def test_pages_written_from_one_template_each_keep_their_row(build):
+    towns = dict(zip(some_names(60), ["Vestia", "Norland", "Orm"] * 20, strict=True))
+    pages = [
+        {"title": town, "text": f"{town} is a village. It lies in the {shire} shire."}
+        for town, shire in towns.items()
+    ]
+    assert found(build(pages).learn(list(towns.items())[:3]).rows) == set(towns.items())
+
+
+def test_is_a_and_was_an_are_one_wording(build):
+    people = dict(zip(some_names(24), ["Vestian", "Ormish", "Norlandic"] * 8, strict=True))
+    pages = [
+        {
+            "title": who,
+            "text": f"{who} {'is' if n % 2 else 'was'} {'an' if kind[0] == 'O' else 'a'} {kind}.",
+        }
+        for n, (who, kind) in enumerate(people.items())
+    ]
+    index = build(pages)
+    relation = index.learn(list(people.items())[:3])
+    assert found(relation.rows) == set(people.items())
+    wordings = [p for p in relation.patterns if p.query.startswith(('"is a', '"was a'))]
+    for pattern in wordings:
+        assert pattern.recall == pytest.approx(len(index.query(pattern.query)) / 24, abs=0.01)
+    assert len(wordings) == 4
+
+
+def test_a_word_that_the_seeds_share_by_chance_does_not_narrow_the_relation(build):
+    firms = {name: name[:3].upper() + str(n) for n, name in enumerate(some_names(90))}
+    endings = ["grew fast", "made pumps", "sold mills"]
+    index = build(
+        [
+            f"Then {firm} [ {code} ] {endings[n // 30]}."
+            for n, (firm, code) in enumerate(firms.items())
+        ]
+    )
+    assert found(index.learn(list(firms.items())[:3]).rows) == set(firms.items())
+
+
+def test_a_nationality_before_a_name_is_not_the_value(build):
+    works = {"Orma": "Ada Venn", "Tarna": "Bo Lind", "Ulma": "Cy Roe"}
+    texts = [f"{work} is an opera by {who}." for work, who in works.items()]
+    index = build([*texts, "Pella is an opera by Danish composer Di Falk."])
+    assert ("Pella", "Danish") not in found(index.learn(list(works.items())).table(all=True))
+
+
+def test_a_phrase_of_plain_words_is_one_value(build):
+    ills = ["fever", "gout", "malaria", "eczema", "kidney failure", "liver rot"] * 2
+    deaths = list(zip(some_names(12), ills, strict=True))
+    index = build([f"In the end {who} died of {ill} at home." for who, ill in deaths])
+    assert found(index.learn(deaths[:3], ["person", "cause"]).rows) == set(deaths)
+
+
+def test_a_column_of_people_takes_no_thing(build):
+    people, things = some_names(40)[:30], some_names(40)[30:]
+    pages = [
+        {"title": who, "text": f"{who} paints. She was born in {1900 + n}."}
+        for n, who in enumerate(people)
+    ]
+    pages += [
+        {"title": what, "text": f"{what} rules. It grew. It was born in 1850."} for what in things
+    ]
+    rows = build(pages).learn([(who, str(1900 + n)) for n, who in enumerate(people[:3])]).rows
+    assert {row.names[0] for row in rows} == set(people)

@@ -1,5 +1,6 @@
 """Learns the type of each column that has no list, from the seeds and what their patterns find."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -97,13 +98,16 @@ def first_rows(
 
 
 def _varied(graph: ContextGraph, promise: Array) -> Array:
-    """The most promising patterns, with no more than two that fit the very same places."""
+    """The most promising patterns. Of those that fit the very same places, two are enough.
+
+    Those with no content word are counted apart, since the seeds may share theirs by chance.
+    """
     best = np.argsort(-promise, kind="stable")[: 20 * _PATTERNS_TRIED]
-    tried, seen = [], dict[bytes, int]()
+    tried, seen, has_content = [], Counter[tuple[bytes, bool]](), graph.has_content
     for pattern in best[promise[best] > 0].tolist():
-        sentences = graph.occurrences_of[pattern].tobytes()
-        seen[sentences] = seen.get(sentences, 0) + 1
-        if seen[sentences] <= 2:
+        kind = graph.occurrences_of[pattern].tobytes(), has_content[pattern]
+        seen[kind] += 1
+        if seen[kind] <= 2:
             tried.append(pattern)
     return np.array(tried[:_PATTERNS_TRIED], np.int64)
 
