@@ -395,3 +395,31 @@ def test_a_column_of_people_takes_no_thing(build):
     ]
     rows = build(pages).learn([(who, str(1900 + n)) for n, who in enumerate(people[:3])]).rows
     assert {row.names[0] for row in rows} == set(people)
+
+
+PETS = [("Ada Venn", "cat"), ("Bo Lind", "dog"), ("Cy Roe", "parrot"), ("Di Falk", "guinea pig")]
+
+
+def test_plain_words_carry_over_to_an_index_with_others(build, tmp_path):
+    texts = [f"{who} keeps a {pet} at home." for who, pet in PETS]
+    build(texts).learn(PETS[:3], ["owner", "pet"]).save(tmp_path / "pets.toml")
+    other = factloom.build(tmp_path / "other.idx", [*texts, "Ed Holt keeps a goat at home."])
+    assert found(other.extract(tmp_path / "pets.toml")) == {*PETS, ("Ed Holt", "goat")}
+
+
+def test_a_pattern_with_a_also_reads_an(build):
+    texts = [f"{who} keeps a {pet}." for who, pet in PETS] + ["Ed Holt keeps an iguana."]
+    assert found(build(texts).learn(PETS[:3]).rows) == {*PETS, ("Ed Holt", "iguana")}
+
+
+def test_a_header_in_lower_case_is_no_seed_above_plain_words(build, tmp_path):
+    index = build(["Owner is a word.", *(f"{who} keeps a {pet}." for who, pet in PETS)])
+    seeds = tmp_path / "pets.csv"
+    seeds.write_text("\n".join(map(",".join, [("owner", "pet"), *PETS[:3]])))
+    assert found(index.learn(seeds).rows) == set(PETS)
+
+
+def test_a_corpus_with_no_names_can_be_learned_from(build):
+    hues = [("lemon", "yellow"), ("lime", "green"), ("plum", "purple"), ("cherry", "red")]
+    index = build([f"a ripe {fruit} looks {hue} to us" for fruit, hue in hues])
+    assert found(index.learn(hues[:3], ["fruit", "colour"]).rows) == set(hues)

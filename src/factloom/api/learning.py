@@ -121,7 +121,8 @@ class Learning(IndexBase):
         findings = methods.find_rows(self.snapshot, model, scope, progress)
         findings.notes.extend(notes)
         is_kept = kept_rows(findings.scores, cutoff, lambda _: model.cutoff)
-        if not len(is_kept) and (listed := [c.name for c in model.columns if c.entries]):
+        listed = [column.name for column in model.columns if column.entries and not column.grows]
+        if listed and not len(is_kept):
             findings.notes.append(f"Only names in the list for {' and '.join(listed)} were sought.")
         others: bool | Array = all
         if names is not None:
@@ -185,7 +186,8 @@ class Learning(IndexBase):
             return draft_relation(self.snapshot, rows, headers, given)
         assert isinstance(seeds, Relation | str | os.PathLike)
         old = _model_of(seeds)
-        kept = {c.name: c.entries or c.type for c in old.columns if c.entries or c.type}
+        own = (column for column in old.columns if not column.grows)
+        kept = {c.name: c.entries or c.type for c in own if c.entries or c.type}
         new = draft_relation(self.snapshot, old.known_rows, old.headers, kept | given)
         return replace(old, columns=new.columns)
 

@@ -9,6 +9,7 @@ from factloom.arrays import Array, best_of_each, joined, lookup, mixed, numbered
 from factloom.index.scans import map_here
 from factloom.learn.columns import Values
 from factloom.learn.occurrences import Occurrences
+from factloom.mentions.kinds import CUT_RIGHT
 
 _NEVER = np.iinfo(np.int64).max
 _FEATURES_OF_A_COLUMN = (
@@ -71,6 +72,14 @@ class Candidates:
         """The number of each row of values, or -1."""
         keys = packed(list(np.concatenate([self.tuples, values]).T))
         return lookup(keys[: len(self)], np.arange(len(self)), keys[len(self) :], -1)
+
+    def stand_as(self, tuples: Array) -> Array:
+        """By occurrence: whether its values lean on the next word only where those of these do."""
+        leaning = self.each(
+            lambda o: (o.demands & CUT_RIGHT != 0) @ (1 << np.array(o.arrangement.in_text))
+        )
+        usual = np.bitwise_or.reduce(leaning[np.isin(self.tuple_of_occurrence, tuples)])
+        return leaning & ~usual == 0
 
     @cached_property
     def mirrors(self) -> Array:

@@ -8,7 +8,8 @@ import numpy as np
 from factloom.arrays import Array, distinct, lookup
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.learn.relation import Column, Names, RelationModel
+from factloom.learn.relation import Names, RelationModel
+from factloom.learn.slot_fillers import with_fillers
 from factloom.match.domains import Bindable, Domain, EntityDomain, any_entity, stored_domain
 from factloom.match.lists import Entries, ListDomain, list_domain
 from factloom.match.slots import Range
@@ -77,12 +78,15 @@ class _MergedDomain(EntityDomain):
 
 
 def column_domains(snapshot: Snapshot, model: RelationModel) -> list[Domain]:
-    return [_domain(snapshot, column, model.same) for column in model.columns]
+    return [_domain(snapshot, model, number) for number in range(len(model.columns))]
 
 
-def _domain(snapshot: Snapshot, column: Column, same: tuple[Names, ...]) -> Domain:
-    if column.entries:
-        return list_domain(snapshot, _merged_entries(column.entries, same))
+def _domain(snapshot: Snapshot, model: RelationModel, number: int) -> Domain:
+    column, same = model.columns[number], model.same
+    if entries := column.entries:
+        if column.grows:
+            entries = with_fillers(snapshot, entries, [row[number] for row in model.seeds])
+        return list_domain(snapshot, _merged_entries(entries, same))
     if column.is_open and same:
         return snapshot.cached(("same", same), lambda: _merged_names(snapshot, same))
     # Another index may lack a label that this relation was learned with.

@@ -91,7 +91,7 @@ class Contrast:
     def _graph_and_support(self, key: int) -> tuple[ContextGraph, int]:
         """A pattern needs two trusted rows, unless no two seeds have more than a word in common."""
         candidates, seeds = self.candidates, self._seeds
-        used = sample_occurrences(candidates, self._decisions, key)
+        used = sample_occurrences(candidates, self._decisions, key) & candidates.stand_as(seeds)
         graph_of = partial(ContextGraph, candidates.found, candidates.tuple_of_occurrence, used)
         cues = find_cues(candidates, seeds, key, self._draft.variables)
         if (candidates.sentence_counts[seeds] > 0).sum() < 2:

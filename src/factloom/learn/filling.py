@@ -14,7 +14,7 @@ _COMPETING_SCORE = 0.1
 
 def for_names(model: RelationModel, names: Entries) -> RelationModel:
     """The user's names are of the right type by definition, so they replace it."""
-    first = replace(model.columns[0], entries=names, type="", learned=None)
+    first = replace(model.columns[0], entries=names, type="", learned=None, grows=False)
     return replace(model, columns=(first, *model.columns[1:]))
 
 

@@ -51,6 +51,7 @@ class Column:
     type: str = ""  # built in, or a label that documents carry
     learned: LearnedType | None = None
     uniqueness: float = 0.0  # the share of rows that are the only one with their value here
+    grows: bool = False  # the entries are plain words, and each index adds what stands as they do
 
     @property
     def is_open(self) -> bool:

@@ -45,7 +45,7 @@ def _lines(model: RelationModel) -> Iterator[str]:
             yield from _pairs(**getattr(model, table))
     for column in model.columns:
         yield f"\n[column.{_key(column.name)}]"
-        yield from _pairs(type=column.type, uniqueness=column.uniqueness)
+        yield from _pairs(type=column.type, uniqueness=column.uniqueness, grows=column.grows)
         if column.entries:
             yield _long_list("list", [entry if entry[1:] else entry[0] for entry in column.entries])
         if learned := column.learned:
@@ -218,8 +218,8 @@ def _column(name: str, table: _Table) -> Column:
             inner.take("of_people", bool, False),
         )
         inner.finish()
-    column = Column(
-        name, table.rows("list"), table.take("type", str, ""), learned, table.share("uniqueness", 0)
-    )
+    entries, type_name = table.rows("list"), table.take("type", str, "")
+    uniqueness, grows = table.share("uniqueness", 0), table.take("grows", bool, False)
+    column = Column(name, entries, type_name, learned, uniqueness, grows)
     table.finish()
     return column

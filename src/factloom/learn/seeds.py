@@ -32,11 +32,7 @@ def is_header(snapshot: Snapshot, rows: Sequence[Names], known_names: Sequence[s
     if not others:
         return False
     labels = [[_is_plain_word(snapshot, cell) for cell in row] for row in (first, *others)]
-    stands_out = [
-        cell.islower() and not any(row[n].islower() for row in others)
-        for n, cell in enumerate(first)
-    ]
-    if all(stands_out):
+    if all(map(str.islower, first)) and not any(all(map(str.islower, row)) for row in others):
         return True
     if is_stated([any_entity(snapshot)] * len(first), first) and not all(labels[0]):
         return False
@@ -155,15 +151,15 @@ def _as_words(snapshot: Snapshot, column: Column, names: Sequence[str]) -> Colum
     """Values that the text mostly writes as plain words need a list of such words."""
     if column.type != "name":
         return column
-    entities = snapshot.catalogue.find(names)
-    as_mentions = np.where(entities >= 0, snapshot.catalogue.counts[entities], 0)
+    entities, as_mentions = snapshot.catalogue.find(names), np.zeros(len(names))
+    as_mentions[entities >= 0] = snapshot.catalogue.counts[entities[entities >= 0]]
     # Only `Danish krone` may keep its capital: `Aspirin` is how a cell is typed.
     spellings = [(name.lower(), name if name.split()[-1].islower() else "") for name in names]
     uses = uses_as_written(snapshot, list(chain(*spellings))).reshape(-1, 2)
     if 2 * (uses.max(axis=1) > _MOSTLY * as_mentions).sum() <= len(names):
         return column
     written = [own[best] for own, best in zip(spellings, uses.argmax(axis=1), strict=True)]
-    return Column(column.name, words_like(snapshot, written))
+    return Column(column.name, words_like(snapshot, written), grows=True)
 
 
 def in_long_forms(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> RelationModel:

@@ -22,7 +22,7 @@ _PLAINNESS = 0.01  # settles a tie in favour of the pattern that reads best
 _NEAR_DUPLICATE = 0.98  # the share of their goals that two patterns have in common
 _CONSIDERED = 20_000
 _WITH_GUESSES = 2
-_PLURALS = {"is": "are", "was": "were", "has": "have"}
+_OTHER_FORMS = {"is": "are", "was": "were", "has": "have", "a": "an", "an": "a"}
 _GUESS_SHARE = 0.9
 _LEAST_RECALL = 2 * GUESSED_RECALL  # or it would be taken for a guess, or for the user's own
 
@@ -59,7 +59,7 @@ def short_list(
             learned[str(wording)] = replace(own, query=str(wording), recall=found)
         if place < len(list_patterns) + 2 * _WITH_GUESSES:
             guess = replace(own, precision=round(_GUESS_SHARE * own.precision, 3))
-            guesses += [replace(guess, query=str(form)) for form in (*forms, *_plurals(tree))]
+            guesses += [replace(guess, query=str(form)) for form in (*forms, *_other_forms(tree))]
     for guess in guesses:
         learned.setdefault(guess.query, replace(guess, recall=GUESSED_RECALL))
     for in_text, about in arrangements(len(variables)):
@@ -69,13 +69,13 @@ def short_list(
     return tuple(learned.values())
 
 
-def _plurals(pattern: Pattern) -> Iterator[Pattern]:
+def _other_forms(pattern: Pattern) -> Iterator[Pattern]:
     """Seeds say `is based in` and `area code`; lists say `are based in` and `area codes`."""
     elements = pattern.elements
     for place, word in enumerate(elements):
-        if isinstance(word, Word) and (word.term in _PLURALS or lx.is_content(word.term)):
-            plural = Word(_PLURALS.get(word.term, word.term + "s"))
-            yield replace(pattern, elements=(*elements[:place], plural, *elements[place + 1 :]))
+        if isinstance(word, Word) and (word.term in _OTHER_FORMS or lx.is_content(word.term)):
+            other = Word(_OTHER_FORMS.get(word.term, word.term + "s"))
+            yield replace(pattern, elements=(*elements[:place], other, *elements[place + 1 :]))
 
 
 def _select(graph: ContextGraph, precision: Array, goals: Goals) -> list[int]:

@@ -23,7 +23,7 @@ _LONGEST_PHRASE = 4  # words beside a value: the paper's L_max of 5 counts the v
 _LONGEST_EXACT = 7
 _REACH = 2 * GAP_WORDS + 2
 # Before a subject's value, `is a` and `was an` are one wording.
-DEFINING_VERBS, _ARTICLES = ("is", "was"), ("a", "an")
+DEFINING_VERBS = ("is", "was")
 
 # The top bits of a pattern's hash mark whether it has a content word, a cue, no inner gap, and
 # a word beside each of its values.
@@ -97,7 +97,7 @@ def defining_forms(pattern: Pattern) -> list[Pattern]:
     """All the wordings that share its hash, if it has an `is a` before its only value."""
     elements = pattern.elements
     places = [n for n, element in enumerate(elements) if isinstance(element, Variable)]
-    forms = list(product(map(Word, DEFINING_VERBS), map(Word, _ARTICLES)))
+    forms = list(product(map(Word, DEFINING_VERBS), map(Word, lx.ARTICLES)))
     return [
         replace(pattern, elements=(*elements[:at], *form, *elements[at + 2 :]))
         for at in range(places[0] if len(places) == 1 else 0)
@@ -155,7 +155,7 @@ class _Zone:
     def _defines(self) -> Array:
         """By offset, then occurrence: whether the article of an `is a` stands there."""
         verbs, articles = (
-            self._segment.terms(string_hashes(w)) for w in (DEFINING_VERBS, _ARTICLES)
+            self._segment.terms(string_hashes(w)) for w in (DEFINING_VERBS, lx.ARTICLES)
         )
         return np.isin(self._terms[:-1], articles) & np.isin(self._terms[1:], verbs)
 

@@ -44,7 +44,9 @@ def asked_row(
     for name, column, domain in zip(names, model.columns, domains, strict=True):
         value = domain.find([name])
         bound.append((domain, int(value[0])))
-        if value[0] < 0 and column.entries:
+        if value[0] < 0 and column.grows:
+            lack = f"used as the other values of {column.name} are. Add a seed that has it."
+        elif value[0] < 0 and column.entries:
             lack = f"in the list for {column.name}."
         elif value[0] < 0 and catalogue.find([name])[0] >= 0:
             lack = f"of the type {column.type}."
@@ -82,7 +84,7 @@ def explain(
         asked.names, asked.values[0], model.columns, extraction.columns, strict=True
     ):
         if not own.range.admits(np.array([value]))[0]:
-            step = f"no precise pattern finds {name} as a {column.name}"
+            step = f"no precise pattern finds {name} for the column {column.name}"
             step += (
                 f", or it does not fit that column's type ({column.learned.description})."
                 if column.learned

@@ -1,4 +1,4 @@
-"""A list of plain words and phrases like some seeds, such as `aspirin`, that are no mentions."""
+"""A list of plain words like some seeds, for values such as `aspirin` that are no mentions."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,6 @@ import numpy as np
 from factloom.arrays import Array, distinct, joined, mixed, numbered
 from factloom.index import vocabulary
 from factloom.index.snapshot import Snapshot
-from factloom.learn.slot_fillers import fillers_like
 from factloom.match.lists import Entries
 from factloom.models.clusters import likeness
 from factloom.models.profiles import read_word_profiles
@@ -22,18 +21,11 @@ _LEAST_LIKENESS = 0.5  # times the core's
 
 
 def words_like(snapshot: Snapshot, seeds: Sequence[str]) -> Entries:
-    """The seeds, the words used as their last words are, and what stands where those do."""
+    """The seeds, and the words that are used as their last words are."""
     last_words = [term for seed in seeds for term in terms_of(seed)[-1:]]
     heads = _used_like(snapshot, distinct(string_hashes(last_words)))
-    own = dict.fromkeys(seeds)
-    words = set(vocabulary.spelled(snapshot.segments, heads)) - {"", *own}
-    # The longest spelling wins, so a phrase that held a seed would hide it.
-    phrases = {
-        phrase
-        for phrase in fillers_like(snapshot, [*own, *sorted(words)])
-        if not any(f" {seed} " in f" {phrase} " for seed in own)
-    }
-    return tuple((text,) for text in (*own, *sorted(words | phrases)))
+    words = sorted(filter(None, vocabulary.spelled(snapshot.segments, heads)))
+    return tuple((text,) for text in dict.fromkeys([*seeds, *words]))
 
 
 def _used_like(snapshot: Snapshot, seeds: Array) -> Array:

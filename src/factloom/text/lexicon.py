@@ -85,6 +85,7 @@ SAINT = 10 << 56  # opens the name of a place or body that keeps its possessive
 ENDS_IN_S = 1 << 60
 DEMONYM = 1 << 61  # ends as Danish, Chinese and Indian do
 
+ARTICLES = ("a", "an")
 MONTHS = "january february march april may june july august september october november december"
 MONTH_NUMBERS = {
     spelling: number
