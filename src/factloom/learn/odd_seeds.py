@@ -113,7 +113,9 @@ def check_seeds(
             if not _is_another_form(own, other):
                 notes.append(f"The seed {own} is odd: the text points to {other}. Check it.")
         elif is_weak[seed]:
-            notes.append(f"The seed {own} is not stated in the others' words, so it taught little.")
+            notes.append(
+                f"The seed {own} is not stated in the others' words, and taught little. Check it."
+            )
 
     telling = contrast.statements(judgement.precision * contrast.graph.is_telling)
     is_found = np.isin(stated, telling.tuples[telling.precisions > LEAST_PRECISION])

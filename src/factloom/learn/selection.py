@@ -48,10 +48,8 @@ def short_list(
     firsts = (family[:_WITH_GUESSES] for family in families)
     order = [*list_patterns, *chain(*firsts), *chain(*families)]
     chosen = np.array(list(dict.fromkeys(order)), np.int64)
-    learned, guesses = {}, []
-    for place, (number, tree) in enumerate(
-        zip(chosen, graph.patterns(chosen, variables), strict=True)
-    ):
+    learned, guesses, trees = {}, [], graph.patterns(chosen, variables)
+    for place, (number, tree) in enumerate(zip(chosen, trees, strict=True)):
         own = RankedPattern("", round(float(precision[number]), 3), lists=number in list_patterns)
         forms = defining_forms(tree)
         for wording, share in (graph.wordings(number, variables) if forms else {tree: 1}).items():
@@ -70,7 +68,7 @@ def short_list(
 
 
 def _other_forms(pattern: Pattern) -> Iterator[Pattern]:
-    """Seeds say `is based in` and `area code`; lists say `are based in` and `area codes`."""
+    """Seeds say `is based in` and `area code`; other rows say `are based in`, `area codes`."""
     elements = pattern.elements
     for place, word in enumerate(elements):
         if isinstance(word, Word) and (word.term in _OTHER_FORMS or lx.is_content(word.term)):

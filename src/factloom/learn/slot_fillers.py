@@ -69,9 +69,8 @@ def _leads_of(snapshot: Snapshot, members: Sequence[str], with_names: bool) -> d
         # A member may also be the head of a phrase, as `failure` is of `heart failure`.
         starts, owners = np.append(hits.starts, hits.starts - 1), np.tile(hits.phrases, 2)
         lengths = (_runs(segment, starts, with_names) > 0).sum(axis=1)
-        is_whole = (starts + lengths == np.tile(hits.ends, 2)) & np.tile(
-            segment.is_live_at(hits.starts), 2
-        )
+        is_whole = starts + lengths == np.tile(hits.ends, 2)
+        is_whole &= np.tile(segment.is_live_at(hits.starts), 2)
         starts, owners = starts[is_whole], owners[is_whole]
         for length in _LEAD_LENGTHS:
             terms = segment.terms_at(starts[:, None] - np.arange(length, 0, -1))
