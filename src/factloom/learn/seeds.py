@@ -156,7 +156,8 @@ def _as_words(snapshot: Snapshot, column: Column, names: Sequence[str]) -> Colum
     # Only `Danish krone` may keep its capital: `Aspirin` is how a cell is typed.
     spellings = [(name.lower(), name if name.split()[-1].islower() else "") for name in names]
     uses = uses_as_written(snapshot, list(chain(*spellings))).reshape(-1, 2)
-    if 2 * (uses.max(axis=1) > _MOSTLY * as_mentions).sum() <= len(names):
+    as_words = uses.max(axis=1)
+    if 2 * (as_words > _MOSTLY * as_mentions).sum() <= (as_words + as_mentions > 0).sum():
         return column
     written = [own[best] for own, best in zip(spellings, uses.argmax(axis=1), strict=True)]
     return Column(column.name, words_like(snapshot, written), grows=True)
