@@ -68,6 +68,10 @@ class Matcher:
         cuts = kinds.CUT_LEFT * isinstance(before, Word) | kinds.CUT_RIGHT * isinstance(after, Word)
         return self._slot(element, place, cuts, (after is None) - (before is None))
 
+    @functools.cached_property
+    def _is_scoped(self) -> bool:
+        return not self._scope.admits_all(self._snapshot)
+
     def estimate(self) -> float:
         """Roughly how many places it has to look at."""
         return self._anchor.cost
@@ -133,7 +137,7 @@ class Matcher:
     def _finish(self, partial: Partial, holds: list[dict[int, Array]]) -> tuple[Array, Array]:
         """The lines to keep, and the matches that are in scope and have their variables apart."""
         slots, tests = partial.slots, []
-        if holds or self._about or not self._scope.admits_all(self._snapshot):
+        if holds or self._about or self._is_scoped:
             tests.append(self._admitted(partial, holds))
         lines = {slot: FIRST_SLOT + 2 * slots.index(slot) for slot in self._named}
         for one, other in combinations(lines, 2):
