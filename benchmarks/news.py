@@ -13,6 +13,11 @@ RELATIONS = {
         ("General Motors Corp", "Roger Smith"),
         ("USX Corp", "David Roderick"),
     ],
+    ("company", "ticker"): [
+        ("Chase Manhattan Corp", "CMB"),
+        ("Texaco Inc", "TX"),
+        ("General Motors Corp", "GM"),
+    ],
     ("speaker", "employer"): [
         ("Ward McCarthy", "Merrill Lynch"),
         ("David Wyss", "Data Resources Inc"),

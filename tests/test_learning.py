@@ -423,3 +423,12 @@ def test_a_corpus_with_no_names_can_be_learned_from(build):
     hues = [("lemon", "yellow"), ("lime", "green"), ("plum", "purple"), ("cherry", "red")]
     index = build([f"a ripe {fruit} looks {hue} to us" for fruit, hue in hues])
     assert found(index.learn(hues[:3], ["fruit", "colour"]).rows) == set(hues)
+
+
+def test_a_row_whose_names_look_swapped_ranks_last(build):
+    own = some_names(140)
+    jobs = [(f"Ada {who}", f"{firm} Corp") for who, firm in zip(own[:70], own[70:], strict=True)]
+    index = build(["So said {} for {}.".format(*row) for row in (*jobs[:-1], jobs[-1][::-1])])
+    relation = index.learn(jobs[:3], ["speaker", "employer"])
+    assert found(relation.rows) == set(jobs[:-1])
+    assert "swapped" in str(index.why(relation, jobs[-1][::-1]))

@@ -13,6 +13,7 @@ from factloom.learn.occurrences import find_occurrences
 from factloom.learn.proposals import column_values, has_content
 from factloom.learn.relation import RankedPattern, RelationModel
 from factloom.learn.repeats import REPEAT_SHARE, find_repeats
+from factloom.learn.reversals import reversal_odds
 from factloom.learn.running import Found, run_pattern
 from factloom.learn.scoring import Scorer, Scores, Statements
 from factloom.match.scope import Scope
@@ -37,6 +38,7 @@ class Extraction:
     matched: list[tuple[RankedPattern, Array]]  # each pattern, and the tuples that it finds
     decisions: Array
     repeats: Array  # the better tuple that each says again, or -1
+    reversal: Array  # in odds
 
 
 def extract(
@@ -80,7 +82,10 @@ def extract(
     )
 
     rows = distinct(joined([*matched, (decisions > 0).nonzero()[0]]))
-    repeats = find_repeats(candidates, scores.final * np.isin(np.arange(len(candidates)), rows))
+    is_row = np.isin(np.arange(len(candidates)), rows)
+    reversal = np.where(decisions == 0, reversal_odds(candidates, scores.final * is_row), 1)
+    scores.final[:] *= reversal / (1 - scores.final * (1 - reversal))
+    repeats = find_repeats(candidates, scores.final * is_row)
     scores.final[(repeats >= 0) & (decisions == 0)] *= REPEAT_SHARE
     clearest = sorted(
         range(len(found)), key=lambda n: -patterns[n].precision * _clarity(queries[n])
@@ -107,6 +112,7 @@ def extract(
         list(zip(patterns, matched, strict=True)),
         decisions,
         repeats,
+        reversal,
     )
 
 

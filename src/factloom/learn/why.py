@@ -121,6 +121,8 @@ def _explain_score(
                 f"Fit to the type of {column.name} ({column.learned.description}): "
                 f"{membership:.2f}."
             )
+    if round(reversal := extraction.reversal[number], 1) < 1:
+        reasons.append(f"Its names look swapped, which multiplies its odds by {reversal:.2f}.")
     if (original := extraction.repeats[number]) == number:
         reasons.append("Its names are two forms of one name.")
     elif original >= 0:

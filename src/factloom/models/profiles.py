@@ -133,7 +133,7 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     """`entities` are sorted and distinct."""
     texts, names = _Texts(), snapshot.catalogue.names(entities)
     everyone = np.arange(len(entities))
-    observed = [_Observed(everyone, NAME, texts.hashed(part)) for part in _shapes(names)]
+    observed = [_Observed(everyone, NAME, texts.hashed(part)) for part in name_shapes(names)]
     neighbours: list[tuple[Array, Array]] = []
     read = partial(_read_segment, snapshot, entities, texts)
     readings = map_here(snapshot, read, snapshot.segments)
@@ -200,7 +200,7 @@ def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]
     return Profiles(entities, cells >> 32, cells & 0xFFFFFFFF, counts, *by_feature, strings)
 
 
-def _shapes(names: Sequence[str]) -> Iterator[list[str]]:
+def name_shapes(names: Sequence[str]) -> Iterator[list[str]]:
     """Four features of each name: its outline, first word, last word and last letters."""
     words = [unqualified(name).split() or [name] for name in names]
     lasts = [own[-1] for own in words]
