@@ -57,8 +57,9 @@ def _best_odds(found: Evaluation, limit: int) -> tuple[Evaluation, Array]:
     rows, odds, least = NONE, np.empty(0), 0.0
     while len(pool):
         of_pool, rough[pool] = _Odds(found.take(pool), soundness), -1
-        ceilings = of_pool.ceilings()
-        chosen = (ceilings >= (least or _nth_highest(ceilings, size))).nonzero()[0]
+        # A first choice that went by earlier queries would meet unread names on every repeat.
+        blind, ceilings = of_pool.ceilings()
+        chosen = (ceilings >= least if least else blind >= _nth_highest(blind, size)).nonzero()[0]
         while len(chosen):
             rows = np.concatenate([rows, pool[chosen]])
             odds, ceilings[chosen] = np.concatenate([odds, of_pool.exact(chosen)]), -1
@@ -107,11 +108,13 @@ class _Odds:
 
         return self._soundness.exact(self._entities[:, chosen]) * _combined(found.query, of_leaf)
 
-    def ceilings(self) -> Array:
-        return self._soundness.ceilings(self._entities) * _combined(
+    def ceilings(self) -> list[Array]:
+        """The two of `Soundness.ceilings`."""
+        odds = _combined(
             self._found.query,
             lambda leaf: _most_evidence(self._found, leaf) / self._noises[id(leaf)],
         )
+        return [odds * weights for weights in self._soundness.ceilings(self._entities)]
 
 
 def _rough_ceiling(found: Evaluation, leaf: Leaf) -> Array:

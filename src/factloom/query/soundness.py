@@ -52,9 +52,10 @@ class Soundness:
     def exact(self, entities: Array) -> Array:
         return self._weighed(self._read(entities))
 
-    def ceilings(self, entities: Array) -> Array:
-        """What is still unread raises no doubt."""
-        return self._weighed(self._traits.take(entities))
+    def ceilings(self, entities: Array) -> tuple[Array, Array]:
+        """What is unread raises no doubt. The first is as if nothing had been read yet."""
+        traits = self._traits.take(entities)
+        return self._weighed(traits & (_SUBJECT | _VALUE)), self._weighed(traits)
 
     def _weighed(self, traits: Array) -> Array:
         return reduce(np.multiply, map(np.ndarray.take, self._weights, traits))
