@@ -94,6 +94,10 @@ class Segment:
     def documents_at(self, positions: Array) -> Array:
         return self.sentence_documents[self.sentences.last_up_to(positions)]
 
+    def opens_document(self, sentences: Array) -> Array:
+        documents = self.sentence_documents
+        return (sentences == 0) | (documents[sentences - 1] != documents[sentences])
+
     def is_live_at(self, positions: Array) -> Array:
         if self.all_live:
             return np.ones(len(positions), bool)

@@ -209,6 +209,8 @@ class Anchors:
         eligible = is_eligible[patterns].nonzero()[0]
         others, their_tuples, weights = patterns[eligible], tuples[eligible], weights[eligible]
         for place, anchor in enumerate(anchors.tolist()):
+            if extents[anchor] < _ENOUGH_ROWS:
+                continue
             is_own = np.zeros(len(keys), bool)
             is_own[tuples[slice(*patterns.searchsorted([anchor, anchor + 1]))]] = True
             same, beside = (
@@ -217,7 +219,7 @@ class Anchors:
             )
             is_wider = (same >= _SAME_ROWS) & (beside - same <= _FEW_RIVALS)
             is_wider &= extents >= _WIDER * extents[anchor]
-            if is_wider.any() and extents[anchor] >= _ENOUGH_ROWS:
+            if is_wider.any():
                 widened[place] = (extents * is_wider).argmax()
         return widened
 

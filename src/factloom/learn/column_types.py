@@ -76,8 +76,7 @@ def first_rows(
     )
     graph = ContextGraph(candidates.found, candidates.tuple_of_occurrence, None, candidates.extra)
     support = graph.count_among(candidates.extra)
-    extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
-    promise = support**2 * (support / (extents + 1)) ** 0.5
+    promise = support**2 * (support / (graph.extents + 1)) ** 0.5
     promise *= np.maximum(graph.has_content, _WORDLESS * (graph.is_telling & graph.is_tight))
     tried = _varied(graph, promise)
     open_ranges = {v.name: Range(domain) for v, domain in zip(variables, domains, strict=True)}

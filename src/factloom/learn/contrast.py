@@ -65,7 +65,7 @@ class Contrast:
         self.graph, self._least_support = self._graph_and_support(key or 0)
         graph = self.graph
         self._features = candidates.features()
-        self._extents = np.bincount(graph.edges.patterns, minlength=graph.pattern_count)
+        self._extents = graph.extents
         self._uniqueness = (
             np.array([keys_covered(graph, k) for k in candidates.keys]) / self._extents
         )

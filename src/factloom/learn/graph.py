@@ -133,6 +133,11 @@ class ContextGraph:
         patterns = np.arange(self.pattern_count).repeat(self.occurrences_of.lengths())
         return Edges(patterns[firsts], tuples[firsts], np.diff(firsts, append=len(tuples)))
 
+    @cached_property
+    def extents(self) -> Array:
+        """By pattern: how many tuples it finds."""
+        return np.bincount(self.edges.patterns, minlength=self.pattern_count)
+
     def count_among(self, tuples: Array) -> Array:
         """By pattern: how many of these tuples it finds."""
         is_chosen = np.isin(self.edges.tuples, tuples)

@@ -174,8 +174,7 @@ def introduced_with(snapshot: Snapshot, words: Sequence[str]) -> Array:
         terms = segment.terms(hashes)
         sentences = segment.sentences.last_up_to(segment.postings.gather(terms[terms > 0])[1])
         documents = segment.sentence_documents[sentences]
-        is_first = segment.sentence_documents.searchsorted(documents) == sentences
-        documents = documents[is_first & segment.is_live[documents]]
+        documents = documents[segment.opens_document(sentences) & segment.is_live[documents]]
         found.append(segment.entity_of_key[segment.subject_keys[documents]])
     entities = distinct(joined(found))
     return entities[entities >= 0]

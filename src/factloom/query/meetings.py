@@ -81,7 +81,7 @@ class Meetings:
         documents = segment.sentence_documents[sentences]
         is_on_page = self._subjects(segment, one, documents) == left.places[lefts]
         is_on_page |= self._subjects(segment, other, documents) == right.places[rights]
-        is_opening = (sentences == 0) | (segment.sentence_documents[sentences - 1] != documents)
+        is_opening = segment.opens_document(sentences)
         kinds = [share, share * self._has_word(segment)[sentences], share * is_opening]
         pairs = left.places[lefts] * len(self._candidates[other].values) + right.places[rights]
         return pairs, np.stack([*kinds, share * is_on_page, np.zeros(len(pairs))])
