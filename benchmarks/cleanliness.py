@@ -47,10 +47,7 @@ def some_of(source: Path, chance: random.Random) -> tuple[list[Path | Document],
 
 def prose_of(index: factloom.Index) -> Iterator[str]:
     for segment in index.snapshot.segments:
-        is_prose = ~segment.sentence_is_cell
-        starts = segment.arrays["sentence.text_starts"][is_prose].tolist()
-        ends = segment.arrays["sentence.text_ends"][is_prose].tolist()
-        yield from map(segment.text.read, starts, ends)
+        yield from map(segment.sentence_text, (~segment.sentence_is_cell).nonzero()[0].tolist())
 
 
 def show(source: Path, work: Path, seed: int) -> None:

@@ -26,11 +26,13 @@ from typing import NamedTuple
 import factloom
 from factloom import Document, FactloomError, InputError, QueryError
 from factloom.mentions.analysis import Analysis
+from factloom.mentions.keys import KeyTable
 from factloom.sources.html import read_html
 from factloom.sources.markdown import read_markdown
 from factloom.sources.mediawiki.site import Site
 from factloom.sources.mediawiki.wikitext import read_wikitext
 from factloom.syntax.parser import parse
+from factloom.text.forms import Tokenizer
 
 STORED = Path(__file__).parents[1] / "tests" / "stored" / "format-1"
 HANG_SECONDS = 10
@@ -159,7 +161,7 @@ def check_page(page: Document) -> None:
 
 
 def check_tagging(document: Document) -> None:
-    analysis = Analysis([document])
+    analysis = Analysis([document], Tokenizer(len(document.text)), KeyTable(len(document.text)))
     for starts, ends, _ in (analysis.mentions, analysis.parts):
         assert (starts < ends).all() and (ends[:-1] <= starts[1:]).all(), "Spans overlap."
         spans = zip(starts, ends, strict=True)

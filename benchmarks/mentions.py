@@ -16,16 +16,18 @@ from pathlib import Path
 from typing import NamedTuple
 
 import corpora
+import numpy as np
 
 import factloom
-from factloom.arrays import Array
+from factloom.arrays import Array, offsets_of
 from factloom.index.layer import Layer
 from factloom.index.segment import Segment
+from factloom.mentions.kinds import PRONOUN
 from factloom.mentions.rendering import render
 from factloom.sources.document import Document, FieldNames
 from factloom.sources.inputs import Inputs
 from factloom.text.names import date_identity
-from factloom.text.tokens import tokenize
+from factloom.text.tokens import token_bounds
 
 SAMPLE, SEED, CONTEXT = 100, 2, 40
 
@@ -44,19 +46,26 @@ def read_pages(corpus: Path) -> list[Document]:
 
 def spans_in(segment: Segment, layer: Layer, keys: Array) -> Iterator[Span]:
     """Those that name an entity or value. A document's id is its number among the pages."""
-    offsets = segment.text_offsets
-    tokens = tokenize(segment.text.read(0, int(offsets[-1])))
-    token_at = (segment.words != 0).cumsum() - 1
+    numbers = range(len(segment.is_live))
+    texts = list(map(segment.document_text, numbers))
+    offsets = offsets_of([len(text) + 1 for text in texts])
+    token_starts, token_ends = token_bounds("\n".join(texts))
+    token_at = (segment.words[:] != 0).cumsum() - 1
     is_named = segment.entity_of_key[keys] >= 0
     starts, ends = layer.starts[is_named], layer.ends[is_named]
     documents = segment.documents_at(starts)
-    pages = [int(segment.record(number).id) for number in range(len(segment.is_live))]
+    pages = [int(segment.record(number).id) for number in numbers]
     yield from map(
         Span,
         map(pages.__getitem__, documents),
-        (tokens.starts[token_at[starts]] - offsets[documents]).tolist(),
-        (tokens.ends[token_at[ends - 1]] - offsets[documents]).tolist(),
+        (token_starts[token_at[starts]] - offsets[documents]).tolist(),
+        (token_ends[token_at[ends - 1]] - offsets[documents]).tolist(),
     )
+
+
+def parts_in(segment: Segment) -> Iterator[Span]:
+    keys = np.where(segment.part_cuts == PRONOUN, -1, segment.part_keys)
+    return spans_in(segment, segment.parts, keys)
 
 
 def found_without_links(pages: list[Document], work: Path) -> tuple[set[Span], set[Span]]:
@@ -71,7 +80,7 @@ def found_without_links(pages: list[Document], work: Path) -> tuple[set[Span], s
         segments = index.snapshot.segments
         return (
             {span for s in segments for span in spans_in(s, s.mentions, s.mention_keys)},
-            {span for s in segments for span in spans_in(s, s.parts, s.part_keys)},
+            {span for s in segments for span in parts_in(s)},
         )
 
 

@@ -103,7 +103,7 @@ def _collapsed(snapshot: Snapshot) -> tuple[Array, list[str]]:
     for segment, first in zip(
         segments, offsets_of([len(s.term_hashes) for s in segments]), strict=False
     ):
-        tokens = numbers[first + (segment.words >> 2)].astype(np.int32)
+        tokens = numbers[first + (segment.words[:] >> 2)].astype(np.int32)
         entities = segment.entity_of_key[segment.mention_keys]
         starts, ends = segment.mentions.starts[entities >= 0], segment.mentions.ends[entities >= 0]
         tokens[starts] = ~entities[entities >= 0]

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 import factloom
 from factloom import kernels
-from factloom.text.tokens import terms_of, tokenize
+from factloom.text.forms import Tokenizer
+from factloom.text.tokens import terms_of
 
 QUERIES = ('"$x , $y"', '"$x is ... of $y"', '"near * $x"', '"$x ... [Vestia]"')
 TEXTS = [f"Tarn, Ulm and Orm {n} lie near old Pell. Ulm is the seat of Vestia." for n in range(40)]
@@ -53,5 +54,7 @@ def test_compiled_kernels_stay_within_the_arrays_of_a_damaged_index(build, monke
 @given(data=st.data())
 def test_a_word_of_a_query_has_the_terms_that_it_has_in_a_document(alphabet, data):
     text = data.draw(st.text(alphabet, min_size=1, max_size=4))
-    tokens = tokenize(text)
-    assert terms_of(text) == tuple(tokens.term_of_form[form] for form in tokens.forms)
+    tokenizer = Tokenizer(len(text))
+    forms = tokenizer.tokenize_each([text])[0].forms
+    terms = (tokenizer.term_spellings[term].decode() for term in tokenizer.term_of_form[forms])
+    assert terms_of(text) == tuple(terms)

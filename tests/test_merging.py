@@ -49,7 +49,7 @@ def test_removed_text_leaves_the_disk(build):
     assert index.remove("at:Zanzibar") == 1
     assert answers(index) == answers(build(others))
     [segment] = index.snapshot.segments
-    assert "Zanzibar" not in segment.text.read(0, int(segment.text_offsets[-1]))
+    assert "Zanzibar" not in segment.text.read(0, len(segment.words))
     assert not any(b"zanzibar" in content.lower() for content in files_in(index.path).values())
 
 

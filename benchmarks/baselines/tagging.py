@@ -7,7 +7,7 @@ from baselines.tasks import Task
 from factloom.learn.occurrences import FIRST_IN_PATTERN, find_occurrences
 from factloom.match.scope import Scope
 from factloom.results.evidence import Evidence
-from factloom.text.tokens import tokenize
+from factloom.text.tokens import token_bounds
 
 TAGS = ("FIRST", "SECOND")
 Row = tuple[str, ...]
@@ -58,12 +58,13 @@ def name_of(code: str) -> str:
 
 
 def _marked(text: str, spans: dict[int, tuple]) -> str:
-    tokens, text, pieces, done = tokenize(text), text.replace("<", " ").replace(">", " "), [], 0
+    starts, ends = token_bounds(text)
+    text, pieces, done = text.replace("<", " ").replace(">", " "), [], 0
     for start, (end, column, name) in sorted(spans.items()):
-        if end <= len(tokens.ends) and tokens.starts[start] >= done:
+        if end <= len(ends) and starts[start] >= done:
             tag = TAGS[column]
-            pieces += [text[done : tokens.starts[start]], f"<{tag}>{code_of(name)}</{tag}>"]
-            done = tokens.ends[end - 1]
+            pieces += [text[done : starts[start]], f"<{tag}>{code_of(name)}</{tag}>"]
+            done = ends[end - 1]
     return " ".join(" ".join([*pieces, text[done:]]).split())
 
 

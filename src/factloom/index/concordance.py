@@ -5,18 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 
 from factloom.arrays import Array
+from factloom.index.packing import Packed, Postings, unpack
 from factloom.kernels import Record, kernel, kernel_helper, read
+from factloom.text.interning import slot_of
 
 
 @dataclass(frozen=True)
 class Concordance(Record):
-    words: Array  # by position: the term, and in the lowest two bits the letter case
-    flags: Array  # by term
-    cuts: Array  # by term: the sides on which some part of a mention is cut from it
-    sorted_hashes: Array
-    term_by_hash: Array
-    offsets: Array  # by term: where its postings start
-    postings: Array  # each term's positions, in order of the next term and then of the text
+    words: Packed  # by position: the term, and in the lowest two bits the letter case
+    flags: Array  # by term, as are the next two
+    cuts: Array  # the sides on which some part of a mention is cut from it
+    hashes: Array
+    term_table: Packed  # as in an `Interner`
+    postings: Postings  # each term's positions, in order of the next term and then of the text
 
     def terms(self, hashes: Array) -> Array:
         """The term with each hash, or -1."""
@@ -33,7 +34,7 @@ class Concordance(Record):
 
 @kernel_helper
 def term_at(text: Concordance, position: int) -> int:
-    return read(text.words, position) >> 2
+    return unpack(text.words, position) >> 2
 
 
 @kernel_helper
@@ -43,15 +44,17 @@ def flags_at(text: Concordance, position: int) -> int:
 
 @kernel_helper
 def term_of_hash(text: Concordance, digest: int) -> int:
-    low, high = 0, len(text.sorted_hashes)
-    while low < high:
-        middle = (low + high) >> 1
-        if text.sorted_hashes[middle] < digest:
-            low = middle + 1
-        else:
-            high = middle
-    is_known = low < len(text.sorted_hashes) and text.sorted_hashes[low] == digest
-    return read(text.term_by_hash, low) if is_known else -1
+    slots = text.term_table.length
+    for step in range(slots):  # a damaged table may have no free slot
+        term = unpack(text.term_table, (slot_of(digest, slots) + step) & (slots - 1))
+        if not term or read(text.hashes, term) == digest:
+            return term if term else -1
+    return -1
+
+
+@kernel_helper
+def _next_term(text: Concordance, posting: int) -> int:
+    return term_at(text, unpack(text.postings.values, posting) + 1)
 
 
 @kernel_helper
@@ -59,7 +62,7 @@ def _first_followed_by(text: Concordance, low: int, high: int, term: int) -> int
     """The first of these postings whose next term is at least this one."""
     while low < high:
         middle = (low + high) >> 1
-        if term_at(text, read(text.postings, middle) + 1) < term:
+        if _next_term(text, middle) < term:
             low = middle + 1
         else:
             high = middle
@@ -67,11 +70,16 @@ def _first_followed_by(text: Concordance, low: int, high: int, term: int) -> int
 
 
 @kernel_helper
+def term_range(text: Concordance, term: int) -> tuple[int, int]:
+    return read(text.postings.offsets, term), read(text.postings.offsets, term + 1)
+
+
+@kernel_helper
 def pair_range(text: Concordance, first: int, second: int) -> tuple[int, int]:
-    stop = read(text.offsets, first + 1)
-    low, reach = _first_followed_by(text, read(text.offsets, first), stop, second), 1
+    start, stop = term_range(text, first)
+    low, reach = _first_followed_by(text, start, stop, second), 1
     # Most pairs are rare, so their end is sought nearby first.
-    while low + reach < stop and term_at(text, read(text.postings, low + reach) + 1) == second:
+    while low + reach < stop and _next_term(text, low + reach) == second:
         reach *= 8
     return low, _first_followed_by(text, low, min(low + reach, stop), second + 1)
 

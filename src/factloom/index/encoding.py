@@ -1,97 +1,168 @@
-"""Turns analysed documents into the arrays of a segment."""
+"""Turns documents into the arrays of a segment.
 
-from collections.abc import Mapping, Sequence
+They are analysed a batch at a time, so that the wide arrays of an analysis stay in the processor's
+cache. Only the narrow columns that a segment stores are kept from each.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 import orjson
 
-from factloom.arrays import Array, Groups, offsets_of
+from factloom.arrays import Array
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
-from factloom.index.strings import LongText, Strings, ragged_arrays
+from factloom.index.packing import Postings
+from factloom.index.strings import LongText, Strings
+from factloom.index.text import Text, pieces_of
+from factloom.index.words import as_words, word_arrays
 from factloom.kernels import kernel
 from factloom.mentions import kinds
 from factloom.mentions.analysis import Analysis, Spans
+from factloom.mentions.keys import Keys, KeyTable
 from factloom.mentions.rendering import Rendering
 from factloom.sources.document import Document
-from factloom.text import lexicon as lx
 from factloom.text.characters import code_points
+from factloom.text.forms import Tokenizer
 from factloom.text.names import label_hashes
+from factloom.text.sentences import PADDING
 
+_BATCH = 1_000_000  # characters
+_CELL = 100  # characters, roughly, with its subject and header
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
+_WITH_KEYS = (
+    *("mention.keys", "part.keys", "labelled.keys"),
+    *("document.subject_keys", "document.redirect_keys"),
+)
+
+
+def size_of(document: Document) -> int:
+    """Roughly how many characters it gives a segment."""
+    if not document.tables:
+        return len(document.text)
+    return len(document.text) + _CELL * sum(len(t.rows) * len(t.headers) for t in document.tables)
 
 
 def encode(documents: Sequence[Document]) -> dict[str, Array]:
-    analysis = Analysis(documents)
-    vocabulary = analysis.term_hashes, analysis.term_flags, analysis.term_strings
-    return with_cuts_of_terms(
-        word_arrays(analysis.terms, analysis.layout.flags, *vocabulary, len(analysis.characters))
-        | _sentence_arrays(analysis)
-        | _mention_arrays(analysis)
-        | _key_arrays(analysis)
-        | _document_arrays(analysis)
-    )
+    sizes = np.cumsum(list(map(size_of, documents)))
+    encoder = _Encoder(int(sizes[-1]))
+    for batch in _batches(documents, sizes):
+        encoder.add(batch)
+    return encoder.arrays([document.fields for document in documents])
 
 
-def with_cuts_of_terms(arrays: dict[str, Array]) -> dict[str, Array]:
-    """Notes the terms that a part is cut from. Beside any other word, a match need seek no part."""
-    words, cuts = arrays["words"], np.zeros(len(arrays["term.flags"]), np.uint8)
-    neighbours = {kinds.CUT_LEFT: arrays["part.starts"] - 1, kinds.CUT_RIGHT: arrays["part.ends"]}
-    for cut, positions in neighbours.items():
-        cuts[words[positions[arrays["part.cuts"] & cut != 0]] >> 2] |= cut
-    return arrays | {"term.cuts": cuts}
+def _batches(documents: Sequence[Document], sizes: Array) -> Iterator[Sequence[Document]]:
+    first = 0
+    while first < len(documents):
+        stop = int(sizes.searchsorted(sizes[first] + _BATCH, "right"))
+        yield documents[first:stop]
+        first = stop
 
 
-def word_arrays(
-    terms: Array, cases: Array, hashes: Array, flags: Array, strings: Sequence[str], size: int
-) -> dict[str, Array]:
-    """Term 0 is the empty position between sentences. Each word holds its term and its case."""
-    order = hashes.argsort()
-    words, counts = np.empty_like(terms), np.zeros((len(order) + 1, 2), np.int32)
-    _count_words.sized(size)(terms, cases, words, counts)
-    with_empty = offsets_of(counts[:, 0])
-    offsets = np.maximum(with_empty - with_empty[1], 0)  # empty positions are not listed
-    postings, by_term = np.empty(offsets[-1], np.int32), np.empty(len(words), np.int64)
-    _post.sized(size)(
-        words, with_empty.astype(np.int32), offsets.astype(np.int32), by_term, postings
-    )
-    return {
-        "words": words,
-        "term.sorted_hashes": hashes[order],
-        "term.by_hash": (order + 1).astype(np.int32),
-        "term.hashes": np.append(0, hashes),
-        "term.flags": np.append(0, flags),
-        "term.lower_counts": counts[:, 1],
-        **Strings.arrays("term.strings", ["", *strings]),
-        **ragged_arrays("postings", offsets, postings),
-    }
+class _Encoder:
+    def __init__(self, size: int) -> None:
+        self._tokenizer, self._keys = Tokenizer(size), KeyTable(size)
+        self._columns: dict[str, list[Array]] = defaultdict(list)
+        self._strings: dict[str, list[str]] = defaultdict(list)
+        self._positions = self._sentences = self._documents = 0  # of the batches so far
+
+    def add(self, documents: Sequence[Document]) -> None:
+        analysis = Analysis(documents, self._tokenizer, self._keys)
+        is_spaced, odd_positions, odd_pieces, tails = pieces_of(analysis)
+        words, labels = as_words(analysis.terms, analysis.layout.flags), analysis.labels()
+        columns = {
+            "words": words[PADDING:-PADDING],
+            "is_spaced": is_spaced[PADDING:-PADDING],
+            "odd.positions": odd_positions + self._positions,
+            "labelled.documents": np.array(labels.documents, np.int32) + self._documents,
+            "labelled.keys": np.array(labels.keys, np.int32),
+            "document.subject_keys": analysis.subject_keys,
+            "document.redirect_keys": analysis.redirect_keys,
+            "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),
+        }
+        columns |= self._sentence_columns(analysis) | self._mention_columns(analysis)
+        for name, column in columns.items():
+            self._columns[name].append(column)
+        self._strings["odd pieces"] += odd_pieces
+        self._strings["tails"] += tails
+        self._strings["labels"] += labels.names
+        self._strings["records"] += map(_record, documents, analysis.renderings)
+        self._positions += len(columns["words"])
+        self._sentences += len(analysis.sentence_offsets)
+        self._documents += len(documents)
+
+    def _sentence_columns(self, analysis: Analysis) -> dict[str, Array]:
+        layout, offsets, cells = analysis.layout, analysis.sentence_offsets, analysis.cells
+        starts, ends, owners = (
+            layout.sentence_starts,
+            layout.sentence_ends,
+            analysis.sentence_documents,
+        )
+        cell_sentences = offsets.searchsorted(cells[:, 0])
+        has_words = cell_sentences < offsets.searchsorted(cells[:, 1])
+        is_cell = np.zeros(len(starts), bool)
+        is_cell[cell_sentences[has_words]] = True
+        tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
+        hashes = np.empty(len(starts), np.int64)
+        _hash_sentences.sized(self._tokenizer.size)(
+            analysis.terms, self._tokenizer.terms.hashes, starts, ends, hashes
+        )
+        return {
+            "sentence.starts": starts + self._positions,
+            "sentence.ends": ends + self._positions,
+            "sentence.text_starts": (offsets - analysis.text_offsets[owners]).astype(np.int32),
+            "sentence.documents": owners + self._documents,
+            "sentence.is_cell": is_cell,
+            "sentence.hashes": hashes,
+            "cell.sentences": cell_sentences[has_words].astype(np.int32) + self._sentences,
+            "cell.tables": tables,
+            "cell.rows": rows,
+            "cell.columns": columns,
+        }
+
+    def _mention_columns(self, analysis: Analysis) -> dict[str, Array]:
+        columns = {
+            "mention.members_after": analysis.members_after,
+            "mention.members_before": analysis.members_before,
+            "part.cuts": analysis.part_cuts,
+        }
+        for name, spans in (("mention", analysis.mentions), ("part", analysis.parts)):
+            columns[f"{name}.starts"] = spans.starts + self._positions
+            columns[f"{name}.ends"] = spans.ends + self._positions
+            columns[f"{name}.keys"] = spans.keys
+        return columns
+
+    def arrays(self, fields: Sequence[Mapping[str, str]]) -> dict[str, Array]:
+        strings, tokenizer = self._strings, self._tokenizer
+        words, is_spaced = (_padded(self._columns.pop(name)) for name in ("words", "is_spaced"))
+        arrays = {name: np.concatenate(pieces) for name, pieces in self._columns.items()}
+        self._columns.clear()
+        numbers, keys = self._keys.finished()
+        arrays |= {name: numbers[arrays[name]] for name in _WITH_KEYS}
+        for name in ("mention", "part"):
+            spans = Spans(*(arrays[f"{name}.{column}"] for column in Spans._fields))
+            arrays |= layer_arrays(name, spans, len(words), len(keys.kinds))
+        bounds = arrays["sentence.starts"], arrays["sentence.ends"]
+        vocabulary = tokenizer.terms, tokenizer.term_flags, tokenizer.term_spellings
+        key_columns = _key_columns(arrays, keys, tokenizer.terms.hashes)
+        return {
+            **arrays,
+            **Layer.of(*bounds, len(words), marks_ends=False).arrays("sentence"),
+            **word_arrays(words, *vocabulary, arrays),
+            **Text.arrays(
+                is_spaced, arrays["odd.positions"], strings["odd pieces"], strings["tails"]
+            ),
+            **key_arrays(key_columns, keys.strings, keys.exact_hashes, keys.name_hashes),
+            **_label_arrays(strings["labels"]),
+            **record_arrays(strings["records"], fields),
+        }
 
 
-@kernel
-def _count_words(terms: Array, flags: Array, words: Array, counts: Array) -> None:
-    """Counts each term's uses, and its uses in lower case."""
-    for position in range(len(terms)):
-        term, case = int(terms[position]) + 1, int(flags[position]) & lx.CASE
-        words[position] = term << 2 | case
-        counts[term, 0] += 1
-        counts[term, 1] += case == lx.LOWER
-
-
-@kernel
-def _post(words: Array, free: Array, free_posting: Array, by_term: Array, postings: Array) -> None:
-    """Lists each term's positions in order of the next term, so that a bigram is one range."""
-    before = 0
-    for position in range(len(words)):
-        term = int(words[position]) >> 2
-        by_term[free[term]] = before << 32 | position
-        free[term] += 1
-        before = term
-    for place in range(len(words)):
-        before, position = int(by_term[place]) >> 32, int(by_term[place]) & 0xFFFFFFFF
-        if before:
-            postings[free_posting[before]] = position - 1
-            free_posting[before] += 1
+def _padded(pieces: Sequence[Array]) -> Array:
+    padding = np.zeros(PADDING, pieces[0].dtype)
+    return np.concatenate([padding, *pieces, padding])
 
 
 @kernel
@@ -106,95 +177,33 @@ def _hash_sentences(
         hashes[sentence] = digest
 
 
-def _sentence_arrays(analysis: Analysis) -> dict[str, Array]:
-    layout, offsets, cells = analysis.layout, analysis.sentence_offsets, analysis.cells
-    starts, ends = layout.sentence_starts, layout.sentence_ends
-    cell_sentences = offsets.searchsorted(cells[:, 0])
-    has_words = cell_sentences < offsets.searchsorted(cells[:, 1])
-    is_cell = np.zeros(len(starts), bool)
-    is_cell[cell_sentences[has_words]] = True
-    tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
-    hashes = np.empty(len(starts), np.int64)
-    _hash_sentences.sized(len(analysis.characters))(
-        analysis.terms, analysis.term_hashes, starts, ends, hashes
-    )
-    return {
-        **Layer.of(starts, ends, len(analysis.terms), marks_ends=False).arrays("sentence"),
-        "sentence.text_starts": offsets,
-        "sentence.text_ends": layout.ends[ends - 1],
-        "sentence.documents": analysis.sentence_documents,
-        "sentence.is_cell": is_cell,
-        "sentence.hashes": hashes,
-        "cell.sentences": cell_sentences[has_words].astype(np.int32),
-        "cell.tables": tables,
-        "cell.rows": rows,
-        "cell.columns": columns,
-    }
-
-
-def _mention_arrays(analysis: Analysis) -> dict[str, Array]:
-    arrays = {
-        "mention.members_after": analysis.members_after,
-        "mention.members_before": analysis.members_before,
-        "part.cuts": analysis.part_cuts,
-    }
-    layers: dict[str, Spans] = {
-        "mention": analysis.mentions,
-        "part": analysis.parts,
-        "pronoun": analysis.pronouns,
-    }
-    for name, spans in layers.items():
-        arrays |= layer_arrays(name, spans, len(analysis.terms), len(analysis.keys.kinds))
-    return arrays
-
-
 def layer_arrays(name: str, spans: Spans, positions: int, key_count: int) -> dict[str, Array]:
-    starts, ends, keys = spans
-    offsets = offsets_of(np.bincount(keys, minlength=key_count))
     return {
-        **Layer.of(starts, ends, positions).arrays(name),
-        **ragged_arrays(f"{name}.by_key", offsets, Groups.of(keys).values.astype(np.int32)),
-        f"{name}.keys": keys,
+        **Layer.of(spans.starts, spans.ends, positions).arrays(name),
+        **Postings.grouping(f"{name}.by_key", spans.keys, key_count, positions),
+        f"{name}.keys": spans.keys,
     }
 
 
-def _key_arrays(analysis: Analysis) -> dict[str, Array]:
-    keys, labels = analysis.keys, analysis.labels()
-    label_numbers = {name: number for number, name in enumerate(dict.fromkeys(labels.names))}
+def _label_arrays(names: Sequence[str]) -> dict[str, Array]:
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(names))}
     return {
-        **key_arrays(_key_columns(analysis), keys.strings, keys.exact_hashes, keys.name_hashes),
-        "labelled.documents": np.array(labels.documents, np.int32),
-        "labelled.keys": np.array(labels.keys, np.int32),
-        "labelled.labels": np.array([label_numbers[name] for name in labels.names], np.int32),
-        "label.hashes": label_hashes(list(label_numbers)),
-        **Strings.arrays("label.strings", list(label_numbers)),
+        "labelled.labels": np.array([numbers[name] for name in names], np.int32),
+        "label.hashes": label_hashes(list(numbers)),
+        **Strings.arrays("label.strings", list(numbers)),
     }
 
 
-def _key_columns(analysis: Analysis) -> KeyColumns:
-    keys, mentions, parts = analysis.keys, analysis.mentions, analysis.parts
-    uses = np.concatenate(
-        [mentions.keys, parts.keys, analysis.subject_keys, analysis.redirect_keys]
-    )
+def _key_columns(arrays: Mapping[str, Array], keys: Keys, term_hashes: Array) -> KeyColumns:
+    mention_keys, part_keys, cuts = arrays["mention.keys"], arrays["part.keys"], arrays["part.cuts"]
+    of_documents = arrays["document.subject_keys"], arrays["document.redirect_keys"]
+    uses = np.concatenate([mention_keys, part_keys[cuts != kinds.PRONOUN], *of_documents])
     counts = np.bincount(uses + 1, minlength=len(keys.kinds) + 1)[1:]
-    years, referents = (analysis.part_cuts == kinds.IN_DATE).nonzero()[0], keys.referents.copy()
-    dates = mentions.starts.searchsorted(parts.starts[years], "right") - 1
-    referents[mentions.keys[dates]] = parts.keys[years]
-    first_words = np.append(analysis.term_hashes, 0)[analysis.terms[keys.first_positions]]
+    years, referents = (cuts == kinds.IN_DATE).nonzero()[0], keys.referents.copy()
+    dates = arrays["mention.starts"].searchsorted(arrays["part.starts"][years], "right") - 1
+    referents[mention_keys[dates]] = part_keys[years]
+    first_words = np.append(term_hashes, 0)[keys.first_terms]
     return KeyColumns(keys.kinds, counts, keys.surfaces, keys.targets, referents, first_words)
-
-
-def _document_arrays(analysis: Analysis) -> dict[str, Array]:
-    documents, offsets = analysis.documents, analysis.text_offsets
-    records = list(map(_record, documents, analysis.renderings))
-    return {
-        **LongText.arrays("text", analysis.characters[: offsets[-1]]),
-        **record_arrays(records, [document.fields for document in documents]),
-        "document.text_offsets": offsets,
-        "document.subject_keys": analysis.subject_keys.astype(np.int32),
-        "document.redirect_keys": analysis.redirect_keys,
-        "document.table_counts": np.array([len(d.tables) for d in documents], np.int32),
-    }
 
 
 def record_arrays(records: Sequence[str], fields: Sequence[Mapping[str, str]]) -> dict[str, Array]:

@@ -11,7 +11,7 @@ import numpy as np
 from factloom.arrays import Array, find, mixed
 from factloom.errors import InputError
 from factloom.index.arrayfile import StoredFile, write_arrays
-from factloom.index.encoding import encode
+from factloom.index.encoding import encode, size_of
 from factloom.index.manifest import new_file_name
 from factloom.index.receipts import finished_segment, receipt_path, write_receipt
 from factloom.index.workers import Advance
@@ -132,8 +132,7 @@ class _Waiting:
         self.documents += documents
         self.ids.append(ids)
         self.versions.append(versions)
-        cells = sum(len(t.rows) * len(t.headers) for d in documents for t in d.tables)
-        self.characters += sum(len(document.text) for document in documents) + 100 * cells
+        self.characters += sum(map(size_of, documents))
 
     def write(self, folder: Path) -> StoredFile:
         documents = self.documents

@@ -7,6 +7,7 @@ import numpy as np
 from factloom.arrays import NONE, Array, ranges
 from factloom.index.layer import Layer
 from factloom.index.segment import Segment
+from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
 
@@ -26,9 +27,10 @@ class LiveCounts:
 
     def of_keys(self) -> Array:
         segment, counts = self._segment, self._segment.keys.counts()
+        parts = self._dead_spans(segment.parts)
         for keys in (
             segment.mention_keys[self._dead_spans(segment.mentions)],
-            segment.part_keys[self._dead_spans(segment.parts)],
+            segment.part_keys[parts[segment.part_cuts[parts] != kinds.PRONOUN]],
             segment.subject_keys[self._is_dead],
             segment.arrays["document.redirect_keys"][self._is_dead],
         ):

@@ -6,21 +6,23 @@ import numpy as np
 import orjson
 
 from factloom.arrays import Array, distinct, numbered, offsets_of, ranges
-from factloom.index.encoding import layer_arrays, record_arrays, with_cuts_of_terms, word_arrays
+from factloom.index.encoding import layer_arrays, record_arrays
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
 from factloom.index.liveness import LiveCounts
 from factloom.index.segment import Segment
-from factloom.index.strings import LongText, Strings
+from factloom.index.strings import Strings
+from factloom.index.text import Text
+from factloom.index.words import as_words, word_arrays
 from factloom.mentions.analysis import Spans
-from factloom.text.characters import code_points
+from factloom.text.interning import Interner
 from factloom.text.sentences import PADDING
 from factloom.text.tokens import string_hashes
 
 _FAN_IN = 8  # segments of like size that merge, so a document is rewritten only a few times
 _SMALL = 1_500_000  # positions; _FAN_IN of these make about one full segment
-_MOST_DEAD = 0.25  # of a segment's text
-_LAYERS = ("mention", "part", "pronoun")
+_MOST_DEAD = 0.25  # of a segment's sentences
+_LAYERS = ("mention", "part")
 
 
 def merge_plan(segments: Sequence[Segment], live: Sequence[Array], purge: bool) -> list[list[int]]:
@@ -28,7 +30,7 @@ def merge_plan(segments: Sequence[Segment], live: Sequence[Array], purge: bool) 
     tiers: dict[int, list[int]] = {}
     groups, wasteful = [], []
     for number, (segment, is_live) in enumerate(zip(segments, live, strict=True)):
-        lengths = np.diff(segment.text_offsets)
+        lengths = np.bincount(segment.sentence_documents, minlength=len(is_live)) + 1
         dead_share = lengths[~is_live].sum() / lengths.sum()
         if dead_share > (0 if purge else _MOST_DEAD):
             wasteful.append(number)
@@ -103,44 +105,49 @@ class Merger:
         referents = _Kept(segments, used).among([own.referents for own in self._key_columns])
         self._keys = _Kept(segments, _united(used, referents))
 
+        self._odd = kept([s.documents_at(s.arrays["odd.positions"] + 1) for s in segments])
+
         starts, ends = self._sentences.columns("sentence.starts", "sentence.ends").values()
         offsets = offsets_of(ends - starts + 1)
         self._starts, self._lengths = offsets[:-1] + PADDING + 1, ends - starts
         self._shifts, self._positions = self._starts - starts, int(offsets[-1]) + 2 * PADDING
 
     def arrays(self) -> dict[str, Array]:
-        return with_cuts_of_terms(
-            self._words() | self._mentions() | self._key_arrays() | self._texts()
-        )
+        mentions = self._mentions()
+        return self._words(mentions) | mentions | self._key_arrays() | self._texts()
 
-    def _words(self) -> dict[str, Array]:
-        segments = self._segments
-        words = list(map(Segment.words_of_sentences, segments, self._sentences.items))
-        # Term 0, the empty position, becomes -1 here and is left out.
-        terms = [np.where(own >> 2 > 0, own >> 2, -1) for own in words]
-        kept = _Kept(segments, terms)
+    def _laid_out(self, values: Array, lead: int = 0) -> Array:
+        """Spreads values over the new sentences, and over `lead` positions before each."""
+        laid_out = np.zeros(self._positions, np.int32)
+        laid_out[ranges(self._starts - lead, self._lengths + lead)[1]] = values
+        return laid_out
+
+    def _shifts_at(self, positions: Sequence[Array]) -> Array:
+        """How far the sentences at these positions of each segment move."""
+        old = zip(self._segments, positions, strict=True)
+        return self._shifts[
+            self._sentences.renumbered([s.sentences.last_up_to(at) for s, at in old])
+        ]
+
+    def _words(self, mentions: dict[str, Array]) -> dict[str, Array]:
+        words = list(map(Segment.words_of_sentences, self._segments, self._sentences.items))
+        terms = [own >> 2 for own in words]
+        kept = _Kept(self._segments, terms)
         hashes, flags = kept.columns("term.hashes", "term.flags").values()
-        numbers, examples = numbered(hashes)
-        numbers, strings = np.append(numbers, -1).astype(np.int32), kept.strings("term.strings")
-        term_at, case_at = np.full(self._positions, -1, np.int32), np.zeros(self._positions, int)
-        positions = ranges(self._starts, self._lengths)[1]
-        term_at[positions] = numbers[kept.renumbered(terms)]
-        case_at[positions] = np.concatenate(words)
-        spellings = [strings[example] for example in examples.tolist()]
+        vocabulary, strings = Interner(self._positions), kept.strings("term.strings")
+        numbers, examples = vocabulary.add(hashes)
+        new_words = as_words(numbers[kept.renumbered(terms)], np.concatenate(words))
+        spellings = [strings[example].encode() for example in examples.tolist()]
         return word_arrays(
-            term_at, case_at, hashes[examples], flags[examples], spellings, self._positions
+            self._laid_out(new_words), vocabulary, flags[examples], spellings, mentions
         )
 
     def _mentions(self) -> dict[str, Array]:
         arrays = self._spans["mention"].columns("mention.members_after", "mention.members_before")
         for name, spans in self._spans.items():
-            old = zip(self._segments, spans.each(f"{name}.starts"), strict=True)
-            sentences = self._sentences.renumbered([s.sentences.last_up_to(at) for s, at in old])
             starts, ends = spans.columns(f"{name}.starts", f"{name}.ends").values()
-            keys, shifts = (
-                self._keys.renumbered(spans.each(f"{name}.keys")),
-                self._shifts[sentences],
-            )
+            shifts = self._shifts_at(spans.each(f"{name}.starts"))
+            keys = self._keys.renumbered(spans.each(f"{name}.keys"))
             moved = Spans(starts + shifts, ends + shifts, keys)
             arrays |= layer_arrays(name, moved, self._positions, len(self._keys))
         return arrays | self._spans["part"].columns("part.cuts")
@@ -185,27 +192,35 @@ class Merger:
         documents, sentences = self._documents, self._sentences
         owned = zip(self._segments, documents.items, strict=True)
         places = [(segment, number) for segment, own in owned for number in own.tolist()]
-        characters, offsets = code_points([s.document_text(number) for s, number in places])
         records = [segment.record(number) for segment, number in places]
-        owners = documents.renumbered(sentences.each("sentence.documents"))
-        shifts = (offsets[:-1] - np.concatenate(documents.each("document.text_offsets")))[owners]
-        bounds = sentences.columns("sentence.text_starts", "sentence.text_ends")
         layer = Layer.of(
             self._starts, self._starts + self._lengths, self._positions, marks_ends=False
         )
         return {
             **layer.arrays("sentence"),
-            **{name: (old + shifts).astype(np.int32) for name, old in bounds.items()},
-            **sentences.columns("sentence.is_cell", "sentence.hashes"),
-            "sentence.documents": owners,
+            **sentences.columns("sentence.text_starts", "sentence.is_cell", "sentence.hashes"),
+            "sentence.documents": documents.renumbered(sentences.each("sentence.documents")),
             "cell.sentences": sentences.renumbered(self._cells.each("cell.sentences")),
             **self._cells.columns("cell.tables", "cell.rows", "cell.columns"),
-            **LongText.arrays("text", characters[: offsets[-1]]),
+            **self._pieces(),
             **record_arrays(
                 [orjson.dumps(tuple(record)).decode() for record in records],
                 [record.fields for record in records],
             ),
-            "document.text_offsets": offsets,
             **documents.columns("document.ids", "document.versions", "document.files"),
             **documents.columns("document.is_positional", "document.table_counts"),
         }
+
+    def _pieces(self) -> dict[str, Array]:
+        bounds = map(self._sentences.each, ("sentence.starts", "sentence.ends"))
+        is_spaced = [
+            segment.text.is_spaced[ranges(starts - 1, ends - starts + 1)[1]]
+            for segment, starts, ends in zip(self._segments, *bounds, strict=True)
+        ]
+        odd = self._odd.each("odd.positions")
+        return Text.arrays(
+            self._laid_out(np.concatenate(is_spaced), lead=1),
+            np.concatenate(odd) + self._shifts_at([positions + 1 for positions in odd]),
+            self._odd.strings("odd.pieces"),
+            self._documents.strings("tails"),
+        )

@@ -1,5 +1,6 @@
 """Read access to one segment, together with what the current commit says of it."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,9 @@ from factloom.index.damage import naming_damage
 from factloom.index.entity_keys import keys_of
 from factloom.index.keys import Keys
 from factloom.index.layer import Layer
-from factloom.index.strings import LongText, Strings, stored_ragged
+from factloom.index.packing import Packed, Postings
+from factloom.index.strings import LongText, Strings
+from factloom.index.text import Text
 from factloom.text import lexicon as lx
 
 
@@ -33,18 +36,17 @@ class Segment:
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         self.arrays = arrays
-        self.words = arrays["words"]
+        self.words = Packed.of(arrays["words"])
         self.term_hashes, self.term_flags = arrays["term.hashes"], arrays["term.flags"]
         self.term_strings = Strings(arrays, "term.strings")
-        self.postings = stored_ragged(arrays, "postings")
+        self.postings = Postings.stored(arrays, "postings")
         self.concordance = Concordance(
             self.words,
             self.term_flags,
             arrays["term.cuts"],
-            arrays["term.sorted_hashes"],
-            arrays["term.by_hash"],
-            self.postings.offsets,
-            self.postings.values,
+            self.term_hashes,
+            Packed.of(arrays["term.table"]),
+            self.postings,
         )
         self.sentences = Layer.stored(arrays, "sentence")
         self.sentence_hashes = arrays["sentence.hashes"]
@@ -52,13 +54,15 @@ class Segment:
         self.sentence_is_cell = arrays["sentence.is_cell"]
         self.mentions, self.mention_keys = Layer.stored(arrays, "mention"), arrays["mention.keys"]
         self.parts, self.part_keys = Layer.stored(arrays, "part"), arrays["part.keys"]
-        self.pronouns, self.pronoun_keys = Layer.stored(arrays, "pronoun"), arrays["pronoun.keys"]
+        self.part_cuts = arrays["part.cuts"]
+        self.mentions_of_key = Postings.stored(arrays, "mention.by_key")
+        self.parts_of_key = Postings.stored(arrays, "part.by_key")
         self.keys = Keys(arrays)
         self.strings = Strings(arrays, "string")
         self.labels = Strings(arrays, "label.strings")
         self.subject_keys = arrays["document.subject_keys"]
         self.document_ids = arrays["document.ids"]
-        self.text, self.text_offsets = LongText(arrays, "text"), arrays["document.text_offsets"]
+        self.text = Text(arrays, self.words, self.term_strings)
         self._records = LongText(arrays, "records")
 
     # The commit adds these arrays; the rest never change.
@@ -86,7 +90,7 @@ class Segment:
         return self.concordance.terms(hashes)
 
     def terms_at(self, positions: Array) -> Array:
-        return self.words.take(positions) >> 2
+        return self.words[positions] >> 2
 
     def flags_at(self, positions: Array) -> Array:
         return self.term_flags.take(self.terms_at(positions))
@@ -125,8 +129,15 @@ class Segment:
         return orjson.loads(self._read_record(len(self.subject_keys)))
 
     def document_text(self, document: int) -> str:
-        start, end = self.text_offsets[document : document + 2].tolist()
-        return self.text.read(start, end - 1)
+        owners, layer = self.sentence_documents.data, self.sentences
+        first, last = bisect_left(owners, document), bisect_right(owners, document) - 1
+        body = self.text.read(layer.starts[first] - 1, layer.ends[last]) if first <= last else ""
+        return body + self.text.tails[document]
+
+    def sentence_text(self, sentence: int) -> str:
+        return self.text.read(
+            self.sentences.starts.data[sentence], self.sentences.ends.data[sentence]
+        )
 
     def _read_record(self, place: int) -> str:
         offsets = self.arrays["document.record_offsets"]

@@ -16,7 +16,7 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-_BLOCK = 4096  # code points; small enough to unpack for one sentence of evidence
+_BLOCK = 4096  # code points; small enough to unpack for one document's record
 _SAMPLES, _SAMPLE = 128, 256  # stretches of a text, and their bytes, that all its blocks may cite
 
 
@@ -28,7 +28,7 @@ def stored_ragged(arrays: Mapping[str, Array], name: str) -> Ragged:
     return Ragged(arrays[f"{name}.offsets"], arrays[f"{name}.values"])
 
 
-def _byte_arrays(name: str, pieces: Sequence[bytes]) -> dict[str, Array]:
+def byte_arrays(name: str, pieces: Sequence[bytes]) -> dict[str, Array]:
     offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
     return ragged_arrays(name, offsets, np.frombuffer(b"".join(pieces), np.uint8))
 
@@ -40,13 +40,16 @@ class Strings:
 
     @staticmethod
     def arrays(name: str, strings: Sequence[str]) -> dict[str, Array]:
-        return _byte_arrays(name, [*map(str.encode, strings, repeat("utf-8"), repeat("replace"))])
+        return byte_arrays(name, [*map(str.encode, strings, repeat("utf-8"), repeat("replace"))])
 
     def __len__(self) -> int:
         return len(self.bytes)
 
     def __getitem__(self, index: int) -> str:
-        return str(self._data[self._offsets[index] : self._offsets[index + 1]], "utf-8")
+        return self.encoded(index).decode()
+
+    def encoded(self, index: int) -> bytes:
+        return self._data[self._offsets[index] : self._offsets[index + 1]].tobytes()
 
 
 class LongText:
@@ -62,7 +65,7 @@ class LongText:
         samples = np.frombuffer(b"".join(block[:_SAMPLE] for block in chosen).ljust(8), np.uint8)
         packer = zstd.ZstdCompressor(level=1, zstd_dict=_dictionary(samples).as_digested_dict)
         packed = [packer.compress(block, packer.FLUSH_FRAME) for block in blocks]
-        return _byte_arrays(name, packed) | {f"{name}.samples": samples}
+        return byte_arrays(name, packed) | {f"{name}.samples": samples}
 
     @naming_damage
     def read(self, start: int, end: int) -> str:

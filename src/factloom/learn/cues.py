@@ -69,7 +69,7 @@ def _words_beside(candidates: Candidates, is_chosen: Array) -> tuple[Array, Arra
         starts = np.maximum(found.starts[own, 0] - GAP_WORDS, segment.sentences.starts[sentences])
         ends = np.minimum(found.ends[own, -1] + GAP_WORDS // 2, segment.sentences.ends[sentences])
         positions = starts[:, None] + np.arange(_REACH)
-        words = segment.words.take(positions, mode="clip")
+        words = segment.words.clipped(positions)
         is_content = lx.are_content(segment.term_flags[words >> 2])
         is_content &= positions < ends[:, None]
         for start, end in zip(found.starts[own].T, found.ends[own].T, strict=True):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from factloom.arrays import NONE, Array, Groups, Ragged, joined, offsets_of, run_starts
-from factloom.learn.occurrences import PRONOUN, Occurrences
+from factloom.learn.occurrences import Occurrences
 from factloom.learn.templates import (
     HAS_CONTENT,
     HAS_CUE,
@@ -17,6 +17,7 @@ from factloom.learn.templates import (
     MARKS_AT,
     Instantiator,
 )
+from factloom.mentions.kinds import PRONOUN
 from factloom.syntax.tree import Pattern, Variable
 
 _WORDINGS_READ = 100  # occurrences

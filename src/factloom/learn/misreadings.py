@@ -53,9 +53,10 @@ def _has_another_topic(segment: Segment, value_starts: Array) -> Array:
     subjects = segment.subject_keys[segment.sentence_documents[sentences]]
     openings = segment.sentences.starts[sentences]
     topics = np.full(len(sentences), -1)
+    # A part that opens a sentence yields to its mention, which leaves the pronouns.
     for layer, keys in (
+        (segment.parts, segment.part_keys),
         (segment.mentions, segment.mention_keys),
-        (segment.pronouns, segment.pronoun_keys),
     ):
         opened, spans = layer.starting_at(openings)
         topics[opened] = segment.entity_of_key[keys[spans]]

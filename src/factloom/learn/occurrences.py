@@ -20,8 +20,8 @@ from factloom.mentions import kinds
 
 WINDOW = 18  # W_max: the most tokens between two values
 
-# What a mention asks of a pattern. The cuts of `kinds` ask for a word on that side.
-FIRST_IN_PATTERN, LAST_IN_PATTERN, PRONOUN = 8, 16, 32
+# What a mention asks of a pattern, besides the cuts of `kinds`: a word on that side, or a `~`.
+FIRST_IN_PATTERN, LAST_IN_PATTERN = 16, 32
 
 
 class Arrangement(NamedTuple):
@@ -121,14 +121,12 @@ def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
         stop = bindable.layer.last_up_to(segment.sentences.ends[sentences]) + 1
         return ranges(first, stop - first)[1]
 
-    mentions, pronouns, inner = within(view.mentions), within(view.pronouns), within(view.parts)
+    mentions, inner, cuts = within(view.mentions), within(view.parts), segment.part_cuts
     bounds = view.mentions.layer.starts[mentions], view.mentions.layer.ends[mentions]
     add(view.mentions, mentions, mentions, kinds.CUT_RIGHT * is_modifier(segment, *bounds))
-    add(view.pronouns, pronouns, pronouns, PRONOUN)
-    cuts = segment.arrays["part.cuts"]
     if not column.domain.binds_in_dates:
         inner = inner[cuts[inner] != kinds.IN_DATE]
-    add(view.parts, inner, inner, cuts[inner] & (kinds.CUT_LEFT | kinds.CUT_RIGHT))
+    add(view.parts, inner, inner, cuts[inner] & (kinds.CUT_LEFT | kinds.CUT_RIGHT | kinds.PRONOUN))
     for rightward, demand in ((True, LAST_IN_PATTERN), (False, FIRST_IN_PATTERN)):
         touched, members = other_members(view.mentions, mentions, rightward)
         add(view.mentions, mentions[touched], members, demand)

@@ -7,7 +7,6 @@ import numpy as np
 from factloom.arrays import NONE, Array, mixed, numbered
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.index.strings import stored_ragged
 from factloom.learn.candidates import Candidates
 from factloom.learn.relation import Names
 
@@ -39,7 +38,7 @@ def sample_segments(snapshot: Snapshot, rows: Sequence[Names], notes: list[str])
 
 def _mentions(segment: Segment, entity: int) -> int:
     keys = segment.keys_of(np.array([entity])) if entity >= 0 else NONE
-    return int(stored_ragged(segment.arrays, "mention.by_key").lengths(keys).sum())
+    return int(segment.mentions_of_key.lengths(keys).sum())
 
 
 def sample_occurrences(candidates: Candidates, decisions: Array, key: int) -> Array:

@@ -92,7 +92,7 @@ def _leads_of(snapshot: Snapshot, members: Sequence[str], with_names: bool) -> d
 
 def _runs(segment: Segment, starts: Array, with_names: bool) -> Array:
     """For each start, the words of the phrase there, then zeros. A phrase ends in lower case."""
-    words = segment.words.take(starts[:, None] + np.arange(_LONGEST_PHRASE + 1), mode="clip")
+    words = segment.words.clipped(starts[:, None] + np.arange(_LONGEST_PHRASE + 1))
     is_lower = words & lx.CASE == lx.LOWER
     is_name = np.logical_and.accumulate(words & lx.CASE == lx.TITLE, axis=1) & with_names
     is_taken = lx.are_content(segment.term_flags[words >> 2]) & (is_lower | is_name)

@@ -136,7 +136,7 @@ class _Zone:
     def _terms(self) -> Array:
         """By offset, then occurrence."""
         positions = self._origins + self.direction * np.arange(_REACH + 1)[:, None]
-        return self._segment.words.take(positions, mode="clip") >> 2
+        return self._segment.words.clipped(positions) >> 2
 
     @cached_property
     def _hashes(self) -> Array:

@@ -75,24 +75,23 @@ class Anchor:
             edges = slot.edges(segment, at_end, int(terms[self.first]) if width else ANY_TERM)
             return edges if at_end else edges - width
         low, high, _, _ = self._ranges[number]
-        positions, size = segment.postings.values[low:high], len(segment.words)
-        if self.stop - self.first > 1 or len(positions) * _DENSE <= size:
-            return positions
+        if self.stop - self.first > 1 or (high - low) * _DENSE <= len(segment.words):
+            return segment.postings.values[low:high] if high > low else NONE
         # A common word: only its places beside spans, in order, so that memory is read in sequence.
         marks = *self._marks(number, self.first - 1), *self._marks(number, self.stop)
         bits = self._snapshot.cached("common words", _CommonWords).bits(segment, low, high)
         sift = _sift.sized(self._snapshot.positions)
-        return filled(sift, (bits, *marks), len(positions) + 1, np.int32)[0]
+        return filled(sift, (bits, *marks), high - low + 1, np.int32)[0]
 
     def _marks(self, number: int, place: int) -> tuple[Array, Array]:
-        """`_sift` takes two tables a side. With more, or with no slot, that side goes unsifted."""
+        """`_sift` takes two tables a side. With no slot, that side goes unsifted."""
         if place not in self._slots:
             return NONE, NONE
         segment = self._snapshot.segments[number]
         cuts = cuts_beside(segment.concordance.cuts, self.terms[number], place)
         layers = [bindable.layer for bindable in self._slots[place].bindables(segment, cuts)]
         marks = [layer.end_marks if place < self.first else layer.start_marks for layer in layers]
-        return (marks[0], marks[-1]) if 0 < len(marks) <= 2 else (NONE, NONE)
+        return (marks[0], marks[-1]) if marks else (NONE, NONE)
 
 
 class _CommonWords:

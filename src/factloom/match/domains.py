@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from factloom.arrays import Array, Ragged, joined
+from factloom.arrays import Array, joined
 from factloom.index.concordance import Concordance
 from factloom.index.layer import Layer
+from factloom.index.packing import Postings
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.index.strings import stored_ragged
 from factloom.kernels import NOT_FOR_KERNELS, Record, Records
 from factloom.mentions import kinds
 from factloom.mentions.keys import is_value
@@ -32,7 +32,7 @@ class Bindable(Record):
     cuts: Array  # empty except for parts
     members_after: Array  # empty except for whole mentions
     members_before: Array
-    spans_of_key: Ragged = field(metadata=NOT_FOR_KERNELS)
+    spans_of_key: Postings = field(metadata=NOT_FOR_KERNELS)
 
     def values(self, spans: Array) -> Array:
         return self.value_of_key.take(self.keys.take(spans))
@@ -46,8 +46,7 @@ class SegmentView(Record):
     sentence_marks: Array
     sentence_hashes: Array
     mentions: Bindable
-    parts: Bindable
-    pronouns: Bindable
+    parts: Bindable  # and pronouns
     subject_keys: Array = field(metadata=NOT_FOR_KERNELS)
 
     def subjects(self, documents: Array) -> Array:
@@ -107,23 +106,15 @@ class Domain(ABC):
 
 
 def stored_view(segment: Segment, value_of_key: Array) -> SegmentView:
-    arrays = segment.arrays
-
-    def bindable(layer: Layer, name: str) -> Bindable:
-        extras = (
-            arrays.get(f"{name}.{n}", _ABSENT) for n in ("cuts", "members_after", "members_before")
-        )
-        cuts, after, before = extras
-        by_key = stored_ragged(arrays, f"{name}.by_key")
-        return Bindable(layer, arrays[f"{name}.keys"], value_of_key, cuts, after, before, by_key)
-
+    after, before = (segment.arrays[f"mention.members_{side}"] for side in ("after", "before"))
+    mentions = segment.mentions, segment.mention_keys, value_of_key, _ABSENT, after, before
+    parts = segment.parts, segment.part_keys, value_of_key, segment.part_cuts, _ABSENT, _ABSENT
     return SegmentView(
         segment.concordance,
         segment.sentences.start_marks,
         segment.sentence_hashes,
-        bindable(segment.mentions, "mention"),
-        bindable(segment.parts, "part"),
-        bindable(segment.pronouns, "pronoun"),
+        Bindable(*mentions, segment.mentions_of_key),
+        Bindable(*parts, segment.parts_of_key),
         segment.subject_keys,
     )
 

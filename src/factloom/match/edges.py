@@ -4,6 +4,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.concordance import Concordance, term_at
+from factloom.index.packing import Postings, prefetch_packed, unpack
 from factloom.kernels import kernel, prefetch, read
 from factloom.match.domains import Bindable
 from factloom.match.steps import AHEAD
@@ -15,20 +16,18 @@ def spans_of(text: Concordance, bindable: Bindable, keys: Array, cuts: int) -> A
     """The spans of these keys that are cut in no other way."""
     by_key = bindable.spans_of_key
     spans = np.empty(min(max(by_key.lengths(keys).sum(), 0), len(by_key.values)), np.int32)
-    given = keys.astype(np.int32, copy=False), by_key.offsets, by_key.values, bindable.cuts, cuts
+    given = keys.astype(np.int32, copy=False), by_key, bindable.cuts, cuts
     return spans[: _gather.sized(len(text.words))(*given, spans)]
 
 
 @kernel
-def _gather(
-    keys: Array, offsets: Array, listed: Array, cuts: Array, allowed: int, spans: Array
-) -> int:
-    count = 0
+def _gather(keys: Array, by_key: Postings, cuts: Array, allowed: int, spans: Array) -> int:
+    count, offsets = 0, by_key.offsets
     for key in keys:
         for place in range(read(offsets, key), read(offsets, int(key) + 1)):
             if count == len(spans):  # the offsets are damaged
                 return count
-            spans[count] = read(listed, place)
+            spans[count] = unpack(by_key.values, place)
             count += read(cuts, spans[count]) & ~allowed == 0 if len(cuts) else 1
     return count
 
@@ -74,7 +73,7 @@ def _find(
         return count
     kept = 0
     for item in range(count):
-        prefetch(text.words, edges[min(item + AHEAD, count - 1)] + offset)
+        prefetch_packed(text.words, edges[min(item + AHEAD, count - 1)] + offset)
         edges[kept] = edge = edges[item]
         kept += term_at(text, int(edge) + offset) == term
     return kept

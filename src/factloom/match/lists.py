@@ -8,15 +8,14 @@ import numpy as np
 
 from factloom.arrays import (
     Array,
-    Ragged,
     best_of_each,
     distinct,
     joined,
     lookup,
-    offsets_of,
     ranges,
 )
 from factloom.index.layer import Layer
+from factloom.index.packing import Postings
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Bindable, Domain, SegmentView, stored_view
@@ -134,7 +133,7 @@ class ListDomain(Domain):
         keys[keys < 0] = self.size
         is_number = segment.flags_at(starts) & (lx.NUMBER | lx.CURRENCY) != 0
         after, before = find_lists(starts, ends, is_number & (keys == self.size), segment.flags_at)
-        by_key = Ragged(offsets_of(np.bincount(keys, minlength=self.size + 1)), keys.argsort())
+        by_key = Postings.stored(Postings.grouping("", keys, self.size + 1, len(segment.words)), "")
         spans = Layer.of(starts, ends, len(segment.words))
         values = np.append(np.arange(self.size), -1).astype(np.int32)
         return Bindable(spans, keys.astype(np.int32), values, stored.cuts, after, before, by_key)

@@ -10,7 +10,7 @@ from factloom.arrays import Array, Ragged, joined, ranges
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.text import lexicon as lx
-from factloom.text.tokens import string_hashes, tokenize_each
+from factloom.text.forms import Tokenizer
 
 
 class PhraseHits(NamedTuple):
@@ -22,10 +22,11 @@ class PhraseHits(NamedTuple):
 
 class Phrases:
     def __init__(self, texts: Sequence[str]) -> None:
-        tokens, offsets = tokenize_each([unicodedata.normalize("NFC", text) for text in texts])
+        tokenizer = Tokenizer(sum(map(len, texts)))
+        tokens, offsets = tokenizer.tokenize_each([unicodedata.normalize("NFC", t) for t in texts])
         self._forms = Ragged(offsets, tokens.forms)
-        self._hash_of_form = string_hashes(tokens.term_of_form)
-        self._case_of_form = tokens.flags_of_form & lx.CASE
+        self._hash_of_form = tokenizer.terms.hashes[tokenizer.term_of_form]
+        self._case_of_form = tokenizer.flags_of_form & lx.CASE
 
     def find(self, segment: Segment) -> PhraseHits:
         """Every occurrence, in any letter case."""

@@ -1,8 +1,8 @@
 """Finds a pattern's rarest word or pair of words, over all segments."""
 
 from factloom.arrays import Array
-from factloom.index.concordance import pair_range, term_of_hash
-from factloom.kernels import kernel, kernel_helper, member, read
+from factloom.index.concordance import pair_range, term_of_hash, term_range
+from factloom.kernels import kernel, kernel_helper, member
 from factloom.match.domains import Views
 
 NO_WORD = -1  # among a pattern's hashes
@@ -57,7 +57,7 @@ def _try(views: Views, terms: Array, first: int, stop: int, found: Array) -> int
         if terms[number, 0] < 0:
             low = high = 0
         elif stop - first == 1:
-            low, high = read(text.offsets, term), read(text.offsets, term + 1)
+            low, high = term_range(text, term)
         else:
             low, high = pair_range(text, term, int(terms[number, first + 1]))
         found[number, 2], found[number, 3] = low, high

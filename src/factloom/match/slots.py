@@ -70,18 +70,14 @@ class Slot:
         place: int = 0,
     ) -> None:
         self.name, self.range, self.list_step = name, range, list_step
-        self._binds_pronouns = binds_pronouns
         self._cuts = cuts_allowed | kinds.IN_DATE * range.domain.binds_in_dates
-        self.rules = np.array([place, self._cuts, list_step, binds_pronouns])  # as in `steps`
+        self._cuts |= kinds.PRONOUN * binds_pronouns
+        self.rules = np.array([place, self._cuts, list_step])  # as in `steps`
 
     def bindables(self, segment: Segment, cuts: int = _ANY_CUT) -> list[Bindable]:
         """The layers that it takes spans from, beside words with these cuts. None is empty."""
         view = self.range.domain.view(segment)
-        taken = [view.mentions]
-        if self._cuts & cuts:
-            taken.append(view.parts)
-        if self._binds_pronouns:
-            taken.append(view.pronouns)
+        taken = [view.mentions, view.parts] if self._cuts & cuts else [view.mentions]
         return [bindable for bindable in taken if len(bindable.keys)]
 
     def anywhere(self, segment: Segment) -> Bound:

@@ -9,6 +9,7 @@ moves the runs to it, and returns how many matches it made.
 from factloom.arrays import Array
 from factloom.index.concordance import flags_at, term_at
 from factloom.index.layer import Layer, is_marked, last_marked
+from factloom.index.packing import prefetch_packed
 from factloom.kernels import kernel, kernel_helper, member, prefetch, read, unsigned
 from factloom.match.domains import Bindable, Views
 from factloom.mentions import kinds
@@ -19,7 +20,7 @@ from factloom.text import lexicon as lx
 LEFT, RIGHT, SKIPPED, FIRST_SLOT = range(4)
 SEGMENT, STOP = range(2)  # the columns of `runs`
 # A slot's rules: its place in the pattern, and as in `Slot`.
-PLACE, CUTS, LIST_STEP, BINDS_PRONOUNS = range(4)
+PLACE, CUTS, LIST_STEP = range(3)
 AHEAD = 64  # matches whose memory is asked for early
 
 
@@ -67,7 +68,7 @@ def take_words(
         for step in range(stop - first):
             term, kept = terms[number, first + step if side == RIGHT else stop - 1 - step], 0
             for match in range(count):
-                prefetch(text.words, edges[min(match + AHEAD, count - 1)])
+                prefetch_packed(text.words, edges[min(match + AHEAD, count - 1)])
                 at = int(edges[match]) + side - 1
                 edges[kept], parents[kept] = at + side, parents[match]
                 kept += term_at(text, at) == term
@@ -108,7 +109,7 @@ def take_wildcard(
             count += abs(far - read(old, parent)) > 1
         words = edges[count:]
         for match in range(len(old)):
-            prefetch(view.text.words, old[min(match + AHEAD, len(old) - 1)])
+            prefetch_packed(view.text.words, old[min(match + AHEAD, len(old) - 1)])
             words[match] = term_at(view.text, int(old[match]) + side - 1)
         for match in range(len(old)):
             is_word = words[match] != 0
@@ -149,7 +150,7 @@ def cuts_beside(cuts_of_term: Array, terms: Array, place: int) -> int:
     """How a part can be cut that stands at this place, between the pattern's words."""
     before = read(cuts_of_term, terms[place - 1]) if place else 0
     after = read(cuts_of_term, terms[place + 1]) if place + 1 < len(terms) else 0
-    return before & kinds.CUT_LEFT | after & kinds.CUT_RIGHT | kinds.IN_DATE
+    return before & kinds.CUT_LEFT | after & kinds.CUT_RIGHT | kinds.IN_DATE | kinds.PRONOUN
 
 
 @kernel
@@ -173,10 +174,9 @@ def take_spans(
         number, low, high = run_at(runs, run)
         view, old = member(views, number), table[side, low:high]
         cuts = int(rules[CUTS]) & cuts_beside(view.text.cuts, terms[number], int(rules[PLACE]))
-        for layer in range(3):
-            bindable = view.mentions if layer == 0 else view.parts if layer == 1 else view.pronouns
-            is_sought = layer == 0 or (cuts if layer == 1 else rules[BINDS_PRONOUNS]) != 0
-            if is_sought and len(bindable.keys):
+        for layer in range(2 if cuts else 1):
+            bindable = view.parts if layer else view.mentions
+            if len(bindable.keys):
                 step = int(rules[LIST_STEP])
                 count = _bind(bindable, allowed, cuts, step, side, old, grown[:, made:])
                 if count < 0:

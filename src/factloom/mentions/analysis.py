@@ -10,7 +10,7 @@ from factloom.kernels import filled, kernel
 from factloom.mentions import kinds
 from factloom.mentions.coordination import find_lists
 from factloom.mentions.joints import measure_joints
-from factloom.mentions.keys import assign_keys, is_value, occurrences_of
+from factloom.mentions.keys import KeyTable, is_value, occurrences_of
 from factloom.mentions.parts import find_parts
 from factloom.mentions.references import (
     NO_REFERENT,
@@ -26,10 +26,9 @@ from factloom.mentions.values import measure_values
 from factloom.sources.document import Document
 from factloom.text import lexicon as lx
 from factloom.text.characters import code_points
-from factloom.text.interning import intern
+from factloom.text.forms import Tokenizer
 from factloom.text.names import unqualified
 from factloom.text.sentences import Layout, lay_out
-from factloom.text.tokens import string_hashes, tokenize_characters
 
 
 class Spans(NamedTuple):
@@ -57,30 +56,26 @@ class _Given(NamedTuple):
 class Analysis:
     """Positions count tokens through the whole batch, and offsets count its code points."""
 
-    def __init__(self, documents: Sequence[Document]) -> None:
-        self.documents = documents
+    def __init__(self, documents: Sequence[Document], tokenizer: Tokenizer, keys: KeyTable) -> None:
+        self.documents, self.tokenizer, self._keys = documents, tokenizer, keys
+        self._size = tokenizer.size
         self.renderings = [render(document) for document in documents]
         self._called = [" ".join(unqualified(document.title).split()) for document in documents]
         self._tokenize()
         self._find_mentions()
         self._assign_keys()
-        self._find_pronouns()
-        starts, ends, keys = self.mentions
+        self._add_pronouns()
+        starts, ends, own_keys = self.mentions
         self.members_after, self.members_before = find_lists(
-            starts, ends, is_value(self.keys.kinds)[keys], self.layout.flags.__getitem__
+            starts, ends, is_value(keys.kinds[own_keys]), self.layout.flags.__getitem__
         )
 
     def _tokenize(self) -> None:
         """Titles are tokenised after the texts, so that both share one numbering of terms."""
         pieces = [rendering.text for rendering in self.renderings] + self._called
         (self.characters, offsets), count = code_points(pieces), len(self.documents)
-        self.text_offsets, self._size = offsets[: count + 1], len(self.characters)
-        tokens = tokenize_characters(self.characters)
-        hashes = string_hashes(tokens.term_of_form)
-        term_of_form, examples = intern(hashes, self._size)
-        self.term_hashes = hashes[examples]
-        self.term_strings = [tokens.term_of_form[form] for form in examples.tolist()]
-        self.term_flags = tokens.flags_of_form[examples] & ~(lx.CASE | lx.INITIAL)
+        self.text_offsets, tokens = offsets[: count + 1], self.tokenizer.tokenize(self.characters)
+        term_of_form, flags_of_form = self.tokenizer.term_of_form, self.tokenizer.flags_of_form
 
         title_bounds = tokens.starts.searchsorted(offsets[count:].astype(np.int32))
         first_title = int(title_bounds[0])
@@ -88,7 +83,7 @@ class Analysis:
         self._spans = _shifted([r.spans for r in self.renderings], offsets, 3)
         self.cells = _shifted([r.cells for r in self.renderings], offsets, 5)
         unbroken = _disjoint(np.concatenate([self._spans[:, :2], self.cells[:, :2]]))
-        self.layout: Layout = lay_out(tokens, first_title, *unbroken)
+        self.layout: Layout = lay_out(tokens, flags_of_form, first_title, *unbroken)
         self.terms = np.empty_like(self.layout.forms)
         _look_up.sized(self._size)(term_of_form, self.layout.forms, self.terms)
 
@@ -157,11 +152,7 @@ class Analysis:
 
     def _assign_keys(self) -> None:
         """Keys go to the mentions, the parts, the titles and the redirects' targets, in turn."""
-        places: dict[str, int] = {"": -1}
-
-        def placed(strings: Sequence[str]) -> Array:
-            return np.array([places.setdefault(s, len(places) - 1) for s in strings], np.int64)
-
+        placed = self._keys.placed
         documents, sources, referents = self.documents, self._sources, self._referents
         part_starts, part_ends, part_kinds, self.part_cuts = self._parts
         first_title = len(sources) + len(part_starts)
@@ -193,7 +184,7 @@ class Analysis:
                 targets=redirect_targets,
             ),
         ]
-        key_of, self.keys = assign_keys(occurrences, list(places)[1:], self.characters, self.layout)
+        key_of = self._keys.assign(occurrences, self.characters, self.layout, self.terms)
         self.mentions = Spans(self._starts, self._ends, key_of[: len(sources)])
         self.parts = Spans(part_starts, part_ends, key_of[len(sources) : first_title])
         title_keys = key_of[first_title : first_title + len(documents)]
@@ -202,7 +193,8 @@ class Analysis:
         self.redirect_keys = np.full(len(documents), -1, np.int32)
         self.redirect_keys[redirects] = key_of[first_title + len(documents) :]
 
-    def _find_pronouns(self) -> None:
+    def _add_pronouns(self) -> None:
+        """They stand outside all mentions, so they can share a layer with the parts."""
         is_name = ~is_value(self._kinds)
         documents = self._bounds, self._opens_paragraph, self.subject_keys
         positions, keys = filled(
@@ -211,7 +203,11 @@ class Analysis:
             len(self.terms),
             *(np.int32, np.int32),
         )
-        self.pronouns = Spans(positions, positions + 1, keys)
+        pronouns = positions, positions + 1, keys, np.full(len(keys), kinds.PRONOUN, np.uint8)
+        columns = list(map(np.append, (*self.parts, self.part_cuts), pronouns))
+        order = columns[0].argsort(kind="stable")
+        *spans, self.part_cuts = (column[order] for column in columns)
+        self.parts = Spans(*spans)
 
     def labels(self) -> Labels:
         found = {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from factloom.arrays import Array, mixed
 from factloom.kernels import kernel
 from factloom.mentions import kinds
 from factloom.text.characters import lines_of
-from factloom.text.interning import intern
+from factloom.text.interning import Interner
 from factloom.text.names import amount_identity, date_identity, name_hashes
 from factloom.text.sentences import Layout
 from factloom.text.tokens import string_hashes
@@ -25,8 +26,8 @@ class Occurrences(NamedTuple):
     starts: Array
     ends: Array
     kinds: Array
-    surfaces: Array  # places in the given strings, or -1 to read the span
-    targets: Array  # places in the given strings, or -1
+    surfaces: Array  # as `KeyTable.placed` gives them, or -1 to read the span
+    targets: Array  # likewise, or -1
     referents: Array  # the occurrence that it stands for (a SHORT only may), or -1
 
 
@@ -41,63 +42,84 @@ class Keys:
     surfaces: Array  # places in `strings`
     targets: Array  # the page of a link or title; for an OPENER, its words after the first; or -1
     referents: Array  # for SHORT, the key that it may stand for
-    first_positions: Array
+    first_terms: Array
     strings: list[str]
     exact_hashes: Array  # by string
     name_hashes: Array  # by string; equal for the spellings of one name or value
 
 
-def assign_keys(
-    occurrences: Sequence[Occurrences], given: Sequence[str], characters: Array, layout: Layout
-) -> tuple[Array, Keys]:
-    """The key of each occurrence, and what each key holds."""
-    starts, ends, kind, surfaces, targets, referents = map(
-        np.concatenate, zip(*occurrences, strict=True)
-    )
-    digests = mixed(surfaces, targets) + kind
-    _mix_in_spans.sized(len(characters))(layout.forms, starts, ends, digests)
-    shortened = (kind == kinds.SHORT).nonzero()[0]
-    digests[shortened] = mixed(digests[shortened], digests[referents[shortened]])
-    is_repeat = (referents >= 0) & (kind != kinds.SHORT)
-    originals = (~is_repeat).nonzero()[0]
-    key_of = np.empty(len(kind), np.int32)
-    key_of[originals], examples = intern(digests[originals], len(characters))
-    key_of[is_repeat] = key_of[referents[is_repeat]]
-    examples = originals[examples]
+class KeyTable:
+    """The keys of one segment, numbered as its batches of documents bring them."""
 
-    starts, ends, kind = starts[examples], ends[examples], kind[examples]
-    surfaces, targets, referents = surfaces[examples], targets[examples], referents[examples]
-    strings = list(given)
+    def __init__(self, size: int) -> None:
+        self._size, self._numbers, self.kinds = size, Interner(size), np.empty(0, np.uint8)
+        self._strings: list[str] = []
+        self._place_of_given = {"": -1}
+        self._columns: list[tuple[Array, ...]] = []
 
-    def spell(chosen: Array, skip: int) -> Array:
-        first = len(strings)
-        bounds = layout.starts[starts[chosen] + skip], layout.ends[ends[chosen] - 1]
-        spellings = lines_of(characters, *bounds).split("\n")[:-1]
-        strings.extend([" ".join(s.split()) if "  " in s else s for s in spellings])
-        return np.arange(first, len(strings))
+    def placed(self, given: Sequence[str]) -> Array:
+        """The place of each string, or -1 for an empty one."""
+        places, first = self._place_of_given, len(self._strings)
+        new = [string for string in dict.fromkeys(given) if string not in places]
+        places.update(zip(new, count(first)))
+        self._strings += new
+        return np.fromiter(map(places.__getitem__, given), np.int64, len(given))
 
-    spanned = (surfaces < 0).nonzero()[0]
-    surfaces[spanned] = spell(spanned, 0)
-    long_openers = ((kind == kinds.OPENER) & (ends - starts > 1)).nonzero()[0]
-    targets[long_openers] = spell(long_openers, 1)
+    def assign(
+        self, occurrences: Sequence[Occurrences], characters: Array, layout: Layout, terms: Array
+    ) -> Array:
+        """The key of each occurrence."""
+        starts, ends, kind, surfaces, targets, referents = map(
+            np.concatenate, zip(*occurrences, strict=True)
+        )
+        digests = mixed(surfaces, targets) + kind
+        _mix_in_spans.sized(self._size)(layout.forms, starts, ends, digests)
+        shortened = (kind == kinds.SHORT).nonzero()[0]
+        digests[shortened] = mixed(digests[shortened], digests[referents[shortened]])
+        is_repeat = (referents >= 0) & (kind != kinds.SHORT)
+        originals = (~is_repeat).nonzero()[0]
+        key_of = np.empty(len(kind), np.int32)
+        key_of[originals], new = self._numbers.add(digests[originals])
+        key_of[is_repeat] = key_of[referents[is_repeat]]
+        new = originals[new]
 
-    names = name_hashes(strings)
-    is_date = kind == kinds.DATE
-    for chosen, identity in (
-        (is_date, lambda text: date_identity(text) or text.casefold()),
-        (is_value(kind) & ~is_date, amount_identity),
-    ):
-        places = surfaces[chosen]
-        names[places] = string_hashes([identity(strings[place]) for place in places.tolist()])
-    # In the order of their names, keys let a commit read its tables by name from end to end.
-    order, places = names[surfaces].argsort(), np.empty(len(kind), np.int32)
-    places[order] = np.arange(len(order))
-    key_of = places.take(key_of)
-    columns = kind, surfaces, targets, np.where(referents >= 0, key_of[referents], -1), starts
-    kind, surfaces, targets, referents, starts = (column[order] for column in columns)
-    return key_of, Keys(
-        kind, surfaces, targets, referents, starts, strings, string_hashes(strings), names
-    )
+        starts, ends, kind = starts[new], ends[new], kind[new].astype(np.uint8)
+        surfaces, targets, referents = surfaces[new], targets[new], referents[new]
+
+        def spell(chosen: Array, skip: int) -> Array:
+            bounds = layout.starts[starts[chosen] + skip], layout.ends[ends[chosen] - 1]
+            spellings = lines_of(characters, *bounds).split("\n")[:-1]
+            self._strings += [" ".join(s.split()) if "  " in s else s for s in spellings]
+            return np.arange(len(self._strings) - len(chosen), len(self._strings))
+
+        spanned = (surfaces < 0).nonzero()[0]
+        surfaces[spanned] = spell(spanned, 0)
+        long_openers = ((kind == kinds.OPENER) & (ends - starts > 1)).nonzero()[0]
+        targets[long_openers] = spell(long_openers, 1)
+        self.kinds = np.append(self.kinds, kind)
+        referents = np.where(referents >= 0, key_of[referents], -1)
+        self._columns.append((surfaces, targets, referents, terms[starts]))
+        return key_of
+
+    def finished(self) -> tuple[Array, Keys]:
+        """The keys in their final order, and the new number of each. The key -1 stays."""
+        surfaces, targets, referents, terms = map(np.concatenate, zip(*self._columns, strict=True))
+        kind, strings = self.kinds, self._strings
+        names, is_date = name_hashes(strings), kind == kinds.DATE
+        for chosen, identity in (
+            (is_date, lambda text: date_identity(text) or text.casefold()),
+            (is_value(kind) & ~is_date, amount_identity),
+        ):
+            places = surfaces[chosen]
+            names[places] = string_hashes([identity(strings[place]) for place in places.tolist()])
+        # In the order of their names, keys let a commit read its tables by name from end to end.
+        order, numbers = names[surfaces].argsort(), np.full(len(kind) + 1, -1, np.int32)
+        numbers[order] = np.arange(len(order))
+        columns = kind, surfaces, targets, numbers[referents], terms
+        kind, surfaces, targets, referents, terms = (column[order] for column in columns)
+        return numbers, Keys(
+            kind, surfaces, targets, referents, terms, strings, string_hashes(strings), names
+        )
 
 
 def is_value(kind: Array) -> Array:

@@ -17,3 +17,4 @@ HEADER = 11  # a table's header words, in which no mention is sought
 
 # A part is a name or value inside a longer mention. These bits say where it was cut from it.
 CUT_LEFT, CUT_RIGHT, IN_DATE = 1, 2, 4
+PRONOUN = 8  # pronouns are stored among the parts, since they too bind only where a pattern asks

@@ -4,7 +4,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.index.snapshot import Snapshot
-from factloom.index.strings import stored_ragged
+from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
 
@@ -13,8 +13,9 @@ def personhood(snapshot: Snapshot, entities: Array) -> Array:
     lead = np.zeros(len(entities))
     for segment in snapshot.segments:
         keys = segment.keys_of(entities)
-        owners, spans = stored_ragged(segment.arrays, "pronoun.by_key").gather(keys)
-        starts = segment.pronouns.starts[spans]
+        owners, parts = segment.parts_of_key.gather(keys)
+        is_pronoun = segment.part_cuts[parts] == kinds.PRONOUN
+        owners, starts = owners[is_pronoun], segment.parts.starts[parts[is_pronoun]]
         votes = np.where(segment.flags_at(starts) & lx.PERSON_PRONOUN, 1, -1)
         places = entities.searchsorted(segment.entity_of_key[keys])[owners]
         lead += np.bincount(places, votes * segment.is_live_at(starts), len(entities))

@@ -16,7 +16,6 @@ from factloom.index import vocabulary
 from factloom.index.scans import map_here
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.index.strings import stored_ragged
 from factloom.text import lexicon as lx
 from factloom.text.names import unqualified
 from factloom.text.tokens import string_hashes
@@ -219,7 +218,7 @@ def _outline(word: str) -> str:
 
 def _sampled_mentions(snapshot: Snapshot, segment: Segment, entities: Array) -> tuple[Array, Array]:
     keys = segment.keys_of(entities)
-    owners, mentions = stored_ragged(segment.arrays, "mention.by_key").gather(keys)
+    owners, mentions = segment.mentions_of_key.gather(keys)
     owners = find(entities, segment.entity_of_key[keys])[owners]
     surplus = snapshot.catalogue.counts[entities][owners] * snapshot.share / _MENTIONS_READ
     kept = _is_drawn(segment, segment.mentions.starts[mentions], surplus)
@@ -265,7 +264,7 @@ def _definitions(
     owners = np.concatenate([owners[opens], subjects[documents], subjects[documents[goes_on]]])
     starts = np.concatenate([starts[opens], segment.sentences.starts[firsts], seconds[goes_on]])
 
-    terms = segment.words.take(starts[:, None] + np.arange(_DEFINITION_REACH), mode="clip") >> 2
+    terms = segment.words.clipped(starts[:, None] + np.arange(_DEFINITION_REACH)) >> 2
     flags = segment.term_flags[terms] * np.logical_and.accumulate(terms > 0, axis=1)
     links = (flags[:, :-1] & lx.COPULA != 0) & (flags[:, 1:] & lx.DETERMINER != 0)
     follows = np.pad(np.logical_or.accumulate(links, axis=1), ((0, 0), (2, 0)))[:, :-1]

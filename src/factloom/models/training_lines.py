@@ -50,7 +50,7 @@ def training_lines(snapshot: Snapshot) -> Ragged:
 def _prose(segment: Segment, token_of_term: Array) -> _Lines:
     """Punctuation and function words are dropped, so the window reaches the words that tell."""
     is_content = segment.term_flags & (lx.WORD | lx.FUNCTION) == lx.WORD
-    tokens = np.where(is_content, token_of_term, -1)[segment.words >> 2]
+    tokens = np.where(is_content, token_of_term, -1)[segment.words[:] >> 2]
     entities = segment.entity_of_key[segment.mention_keys]
     starts, ends = segment.mentions.starts[entities >= 0], segment.mentions.ends[entities >= 0]
     tokens[ranges(starts, ends - starts)[1]] = -1

@@ -7,6 +7,7 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.index.concordance import Concordance, flags_at
 from factloom.index.layer import is_within, last_marked
+from factloom.index.packing import prefetch_packed
 from factloom.kernels import kernel, kernel_helper, member, prefetch, read
 from factloom.match.domains import Domain, Views, any_entity
 from factloom.match.hits import Matches
@@ -85,7 +86,7 @@ def _doubt_last_value(views: Views, line: int, table: Array, runs: Array, weight
             start = int(table[line, match])
             table[RIGHT, match] = span = max(last_marked(layer.start_marks, start), 0)
             prefetch(layer.end_marks, start >> 5)
-            prefetch(text.words, start)
+            prefetch_packed(text.words, start)
             prefetch(layer.ends, span)
             prefetch(mentions.members_before, span)
         for match in range(low, high):

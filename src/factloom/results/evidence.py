@@ -55,7 +55,7 @@ class Evidence:
 
     @property
     def start(self) -> int:
-        return self._text_bounds[0] - self._segment.text_offsets.data[self._document]
+        return self._segment.arrays["sentence.text_starts"].data[self._sentence]
 
     @property
     def end(self) -> int:
@@ -97,13 +97,8 @@ class Evidence:
         first = segment.sentences.starts.data[self._sentence]
         for name, (domain, start) in self._bound.items():
             view = domain.view(segment)
-            layers = view.mentions.layer, view.parts.layer, view.pronouns.layer
-            last = (
-                min(
-                    next(filter(None, (each.end_from(start) for each in layers))) - first, len(ends)
-                )
-                - 1
-            )
+            end = view.mentions.layer.end_from(start) or view.parts.layer.end_from(start)
+            last = min(end - first, len(ends)) - 1
             spans[name] = int(starts[min(start - first, last)]), int(ends[last])
         return spans
 
@@ -149,11 +144,4 @@ class Evidence:
 
     @cached_property
     def _stored(self) -> str:
-        return self._segment.text.read(*self._text_bounds)
-
-    @property
-    def _text_bounds(self) -> tuple[int, int]:
-        arrays, sentence = self._segment.arrays, self._sentence
-        return arrays["sentence.text_starts"].data[sentence], arrays["sentence.text_ends"].data[
-            sentence
-        ]
+        return self._segment.sentence_text(self._sentence)

@@ -1,7 +1,7 @@
 """Text as an array of code points.
 
-One rare character makes a Python string four bytes wide throughout, so a segment's text is never
-joined into a single string: each copy of it would cost more than tokenising it.
+One rare character makes a Python string four bytes wide throughout, so only a few texts are joined
+at a time.
 """
 
 from collections.abc import Sequence

@@ -1,52 +1,70 @@
 """Numbers distinct hashes with a hash table, which is several times as fast as sorting them."""
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from factloom.arrays import Array
 from factloom.kernels import kernel, kernel_helper, prefetch
 
 _SPREAD = 0x2545F4914F6CDD1D  # so that plain numbers serve as well as hashes
 _AHEAD = 12  # items
+_GROWTH = 4
 
 
-def intern(hashes: Array, characters: int, expected: int = 0) -> tuple[Array, Array]:
-    """Numbers hashes as they first appear: each item's number, and each number's first item.
+class Interner:
+    """Numbers hashes as they first appear, over any number of calls."""
 
-    `characters` is the size of the text that they came from. The `expected` number of distinct
-    ones takes one pass.
-    """
-    numbers = np.empty(len(hashes), np.int32)
-    slots, count = max(64 << (len(hashes) >> 10).bit_length(), 2 << expected.bit_length()), -1
-    while count < 0:
-        table, firsts = np.zeros(slots, np.int32), np.empty(slots // 2, np.int32)
-        known = np.empty(slots // 2 + 1, hashes.dtype)
-        count = _intern.sized(characters)(hashes, table, known, numbers, firsts)
-        slots *= 8
-    return numbers, firsts[:count]
+    def __init__(self, size: int, expected: int = 0, dtype: DTypeLike = np.int64) -> None:
+        """`size` is that of their text, as for a kernel. The `expected` number takes one pass."""
+        self._intern, self._count = _intern.sized(size), 0
+        self._allocate(max(2 << expected.bit_length(), 64), dtype)
+
+    def _allocate(self, slots: int, dtype: DTypeLike) -> None:
+        self.table = np.zeros(slots, np.int32)  # has numbers plus 1, at or after their `slot_of`
+        self._known = np.empty(slots // 2 + 1, dtype)
+
+    @property
+    def hashes(self) -> Array:
+        """By number."""
+        return self._known[1 : self._count + 1]
+
+    def add(self, hashes: Array) -> tuple[Array, Array]:
+        """Each item's number, and the first item with each number that is new."""
+        numbers, firsts = np.empty((2, len(hashes)), np.int32)
+        old = self._count
+        while (count := self._intern(hashes, self.table, self._known, old, numbers, firsts)) < 0:
+            earlier, self._count = self.hashes, 0
+            self._allocate(len(self.table) * _GROWTH, earlier.dtype)
+            self.add(earlier)
+        self._count = count
+        return numbers, firsts[: count - old]
+
+
+def intern(hashes: Array, size: int, expected: int) -> tuple[Array, Array]:
+    return Interner(size, expected, hashes.dtype).add(hashes)
 
 
 @kernel_helper
-def _slot(table: Array, digest: int) -> int:
-    return (int(digest) * _SPREAD >> 32) & (len(table) - 1)
+def slot_of(digest: int, slots: int) -> int:
+    return (int(digest) * _SPREAD >> 32) & (slots - 1)
 
 
 @kernel
-def _intern(hashes: Array, table: Array, known: Array, numbers: Array, firsts: Array) -> int:
-    """Returns how many hashes are distinct, or -1 if the table is too small for them.
-
-    `table` has places in `known`, which count from 1.
-    """
-    count, last = 0, len(hashes) - 1
+def _intern(
+    hashes: Array, table: Array, known: Array, old: int, numbers: Array, firsts: Array
+) -> int:
+    """Returns how many hashes are known now, or -1 if the table is too small for them."""
+    count, last, slots = old, len(hashes) - 1, len(table)
     for item in range(len(hashes)):
-        prefetch(table, _slot(table, hashes[min(item + 2 * _AHEAD, last)]))
-        prefetch(known, table[_slot(table, hashes[min(item + _AHEAD, last)])])
-        digest, slot = hashes[item], _slot(table, hashes[item])
+        prefetch(table, slot_of(hashes[min(item + 2 * _AHEAD, last)], slots))
+        prefetch(known, table[slot_of(hashes[min(item + _AHEAD, last)], slots)])
+        digest, slot = hashes[item], slot_of(hashes[item], slots)
         while table[slot] and known[table[slot]] != digest:
-            slot = (slot + 1) & (len(table) - 1)
+            slot = (slot + 1) & (slots - 1)
         if not table[slot]:
-            if count == len(firsts):
+            if count == len(known) - 1:
                 return -1
-            firsts[count], count = item, count + 1
+            firsts[count - old], count = item, count + 1
             table[slot], known[count] = count, digest
         numbers[item] = table[slot] - 1
     return count

@@ -7,7 +7,7 @@ import numpy as np
 from factloom.arrays import Array
 from factloom.kernels import kernel, kernel_helper
 from factloom.text import lexicon as lx
-from factloom.text.tokens import Tokens
+from factloom.text.forms import Tokens
 
 PADDING = 16  # empty positions at both ends, so that looking around a word needs no bounds check
 
@@ -24,10 +24,12 @@ class Layout:
     sentence_ends: Array
 
 
-def lay_out(tokens: Tokens, count: int, whole_starts: Array, whole_ends: Array) -> Layout:
+def lay_out(
+    tokens: Tokens, flags_of_form: Array, count: int, whole_starts: Array, whole_ends: Array
+) -> Layout:
     """Lays out the first `count` tokens. No sentence ends inside the sorted "whole" spans."""
     size = int(tokens.ends[-1]) if len(tokens.ends) else 0
-    columns = tokens.forms[:count], tokens.flags_of_form, tokens.starts, tokens.ends
+    columns = tokens.forms[:count], flags_of_form, tokens.starts, tokens.ends
     opens = tokens.opens_line[:count].copy()
     _mark_sentences.sized(size)(*columns, whole_starts, whole_ends, opens)
     sentences = np.count_nonzero(opens)

@@ -1,20 +1,17 @@
-"""Cuts text into tokens, and numbers their distinct spellings."""
+"""Cuts text into tokens, and tells the shape of each."""
 
 import string
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import repeat
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from factloom.arrays import Array, distinct, joined
+from factloom.arrays import Array, distinct
 from factloom.kernels import filled, kernel, kernel_helper
 from factloom.text import lexicon as lx
-from factloom.text.characters import LINE_BREAK, code_points, lines_of
-from factloom.text.interning import intern
+from factloom.text.characters import LINE_BREAK, code_points
 
 _SPACE, _SYMBOL, _APOSTROPHE, _UNSPACED, _MARK, _DIGIT, _SMALL, _CAPITAL = range(8)
 _DOUBLE = 8  # added to the class of a letter that is two without its case, as ß is
@@ -22,7 +19,6 @@ _UNSPACED_SCRIPTS = ("CJK", "HIRAGANA", "KATAKANA", "THAI", "LAO", "KHMER", "MYA
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 _PUNCTUATION = frozenset(string.punctuation)
-_BLOCK = 1 << 17  # characters; what is made from so few stays in the processor's cache
 _PERIOD, _COMMA, _COLON = map(ord, ".,:")
 _LOWER_S = ord("s")
 _DEMONYM_ENDINGS = tuple(map(int.from_bytes, (b"ian", b"can", b"ean", b"ish", b"ese")))
@@ -30,51 +26,17 @@ _IN_LOWER_CASE = 0x202020  # the index stores one set of flags for a word in any
 _PLAIN_SPELLINGS = {"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\u00ad": "", "ŉ": "n", "İ": "i"}
 
 
-@dataclass(frozen=True)
-class Tokens:
-    """A text's tokens. A form is an exact spelling; its term is the form without letter case."""
-
-    starts: Array
-    ends: Array
-    forms: Array
-    opens_line: Array
-    term_of_form: list[str]
-    flags_of_form: Array
-
-
-def tokenize(text: str) -> Tokens:
-    return tokenize_characters(code_points([text])[0])
-
-
-def tokenize_characters(characters: Array) -> Tokens:
-    size, classes = len(characters), _class_table(characters)
-    starts, ends, hashes, opens_line = _scanned(characters, classes)
-    forms, examples = intern(hashes, size)
-    form_starts, form_ends = starts[examples], ends[examples]
-    terms = _folded(lines_of(characters, form_starts, form_ends)).split("\n")[:-1]
-    flags = np.fromiter(map(lx.CLASSES_OF_TERM.get, terms, repeat(0)), np.int64, len(terms))
-    _add_shapes.sized(size)(characters, classes, form_starts, form_ends, flags)
-    return Tokens(starts, ends, forms, opens_line, terms, flags | lx.TOKEN)
-
-
-def tokenize_each(texts: Sequence[str]) -> tuple[Tokens, Array]:
-    """Tokenises many short texts in one pass. Text `i` has tokens `offsets[i]:offsets[i + 1]`."""
-    characters, offsets = code_points(texts)
-    tokens = tokenize_characters(characters)
-    return tokens, tokens.starts.searchsorted(offsets)
-
-
 @lru_cache(maxsize=4096)
 def terms_of(text: str) -> tuple[str, ...]:
     if text.isascii() and (text.isalnum() or text in _PUNCTUATION):
         return (text.lower(),)  # nothing to cut, as in most words of a query
     text = unicodedata.normalize("NFC", text)
-    return tuple(_folded(text[start:end]) for start, end in zip(*token_bounds(text), strict=True))
+    return tuple(folded(text[start:end]) for start, end in zip(*token_bounds(text), strict=True))
 
 
 def token_bounds(text: str) -> tuple[Array, Array]:
     characters, _ = code_points([text])
-    starts, ends, _, _ = _scanned(characters, _class_table(characters))
+    starts, ends, _, _ = scanned(characters, class_table(characters))
     return starts, ends
 
 
@@ -86,6 +48,11 @@ def string_hashes(strings: Sequence[str]) -> Array:
         return _hashes((string.encode(errors="replace") for string in strings), len(strings))
 
 
+def byte_hashes(encoded: Sequence[bytes]) -> Array:
+    """The same, for strings in UTF-8."""
+    return _hashes(encoded, len(encoded))
+
+
 def string_hash(string: str) -> int:
     return xxh3_64_intdigest(string.encode(errors="replace")) >> 1
 
@@ -94,12 +61,12 @@ def _hashes(encoded: Iterable[bytes], count: int) -> Array:
     return (np.fromiter(map(xxh3_64_intdigest, encoded), np.uint64, count) >> 1).view(np.int64)
 
 
-def _scanned(characters: Array, classes: Array) -> list[Array]:
+def scanned(characters: Array, classes: Array) -> list[Array]:
     size, types = len(characters), (np.int32, np.int32, np.int64, np.bool_)
     return filled(_scan.sized(size), (characters, classes), size, *types)
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     for fancy, plain in _PLAIN_SPELLINGS.items():
         text = text.replace(fancy, plain)
     return unicodedata.normalize("NFC", text.casefold())  # folding may part a letter and its accent
@@ -116,7 +83,7 @@ def _character_class(character: str) -> int:
         return _SPACE
     if category == "Nd":
         return _DIGIT
-    double = _DOUBLE * (len(_folded(character)) > 1)
+    double = _DOUBLE * (len(folded(character)) > 1)
     if category in ("Lu", "Lt"):
         return _CAPITAL + double
     if category[0] in "LN":
@@ -128,9 +95,8 @@ def _character_class(character: str) -> int:
 _ASCII_CLASSES = np.array([_character_class(chr(code)) for code in range(128)], np.uint8)
 
 
-def _class_table(characters: Array) -> Array:
-    blocks = (characters[at : at + _BLOCK] for at in range(0, len(characters), _BLOCK))
-    if not len(rare := joined([block[block > 127] for block in blocks])):
+def class_table(characters: Array) -> Array:
+    if not len(rare := characters[characters > 127]):
         return _ASCII_CLASSES
     others = distinct(rare).tolist()
     table = np.zeros(others[-1] + 1, np.uint8)
@@ -219,9 +185,7 @@ def _last_three(characters: Array, end: int) -> int:
 
 
 @kernel
-def _add_shapes(
-    characters: Array, classes: Array, starts: Array, ends: Array, flags: Array
-) -> None:
+def add_shapes(characters: Array, classes: Array, starts: Array, ends: Array, flags: Array) -> None:
     for form in range(len(starts)):
         start, end = int(starts[form]), int(ends[form])
         capitals = smalls = digits = value = 0

@@ -11,11 +11,12 @@ from factloom.arrays import NONE, Array, joined, lookup, mixed
 from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import only
 from factloom.learn.engine import Keywords
-from factloom.learn.occurrences import PRONOUN, Occurrences, find_occurrences
+from factloom.learn.occurrences import Occurrences, find_occurrences
 from factloom.learn.relation import Names
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
+from factloom.mentions.kinds import PRONOUN
 
 _QUALIFIER = re.compile(r"(?<=\S) \([^()]*\)$")
 

@@ -1,0 +1,67 @@
+"""Numbers the forms and terms of texts. A form is an exact spelling, and its term has no case."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import repeat
+from operator import call, eq
+
+import numpy as np
+
+from factloom.arrays import NONE, Array
+from factloom.text import lexicon as lx
+from factloom.text.characters import code_points, lines_of
+from factloom.text.interning import Interner
+from factloom.text.tokens import add_shapes, byte_hashes, class_table, folded, scanned
+
+# By letter case: the regular spelling of a term. Only ASCII changes, in every version of Unicode.
+RECASED = bytes.lower, bytes.capitalize, bytes.upper, bytes.lower
+
+
+@dataclass(frozen=True)
+class Tokens:
+    starts: Array
+    ends: Array
+    forms: Array
+    opens_line: Array
+
+
+class Tokenizer:
+    """A form or a term keeps its number through all the texts that one tokenizer is given."""
+
+    def __init__(self, size: int) -> None:
+        """`size` is roughly how many characters those will have."""
+        self.size, self._forms, self.terms = size, Interner(size), Interner(size)
+        self.term_spellings: list[bytes] = []
+        self.term_flags = self.flags_of_form = NONE
+        self.term_of_form, self.is_regular = np.empty(0, np.int32), np.empty(0, bool)
+
+    def tokenize(self, characters: Array) -> Tokens:
+        classes = class_table(characters)
+        starts, ends, hashes, opens_line = scanned(characters, classes)
+        forms, examples = self._forms.add(hashes)
+        self._add_forms(characters, classes, starts[examples], ends[examples])
+        return Tokens(starts, ends, forms, opens_line)
+
+    def tokenize_each(self, texts: Sequence[str]) -> tuple[Tokens, Array]:
+        """Many short texts in one pass. Text `i` has tokens `offsets[i]:offsets[i + 1]`."""
+        characters, offsets = code_points(texts)
+        tokens = self.tokenize(characters)
+        return tokens, tokens.starts.searchsorted(offsets)
+
+    def _add_forms(self, characters: Array, classes: Array, starts: Array, ends: Array) -> None:
+        lines, count = lines_of(characters, starts, ends), len(starts)
+        written, spellings = (own.encode().split(b"\n")[:-1] for own in (lines, folded(lines)))
+        flags = np.fromiter(map(_CLASSES.get, spellings, repeat(lx.TOKEN)), np.int64, count)
+        add_shapes.sized(self.size)(characters, classes, starts, ends, flags)
+        regular = map(call, map(RECASED.__getitem__, (flags & lx.CASE).tolist()), spellings)
+        is_regular = np.fromiter(map(eq, written, regular), bool, count)
+        terms, new = self.terms.add(byte_hashes(spellings))
+
+        self.term_spellings += map(spellings.__getitem__, new.tolist())
+        self.term_flags = np.append(self.term_flags, flags[new] & ~(lx.CASE | lx.INITIAL))
+        self.flags_of_form = np.append(self.flags_of_form, flags)
+        self.term_of_form = np.append(self.term_of_form, terms)
+        self.is_regular = np.append(self.is_regular, is_regular)
+
+
+_CLASSES = {term.encode(): flags | lx.TOKEN for term, flags in lx.CLASSES_OF_TERM.items()}
