@@ -4,9 +4,13 @@ import textwrap
 import unicodedata
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from small_inputs import found
 
+import factloom
 from factloom import Document
+from factloom.index import encoding
 
 MATCHES = [
     ("Rain fell. In Korva, snow is rare.", "$x , snow", {"Korva"}),
@@ -212,3 +216,23 @@ def test_an_empty_join_names_the_clause_that_emptied_it(build, cli):
     done = cli("query", index.path, '"$x moved to $y" AND "$x sells rope"')
     assert done.code == 0 and len(done.stdout.splitlines()) == 1
     assert '"$x sells rope" emptied' in done.stderr
+
+
+SPELLINGS = ["Tarn", "TARN", "tArN", "É", "ßa", "İ", "'S", "’s", "語", "1,000", ".", "U.S.", "😀"]
+GAPS = [" ", " ", "  ", "\t", "\u00a0", "\n\n", "\u200b", "\x00"]
+
+
+@given(st.lists(st.lists(st.sampled_from(SPELLINGS + GAPS)).map("".join), min_size=1, max_size=6))
+def test_every_text_is_read_back_exactly_across_batches_and_merges(build, monkeypatch, texts):
+    monkeypatch.setattr(encoding, "_BATCH", 20)
+    documents = [
+        factloom.Document(text, url=f"at:{number}", types=["Page"], lines_are_blocks=True)
+        for number, text in enumerate(["Gone  now.", *texts])
+    ]
+    index = build(documents)
+    for removed in (0, 1):
+        [segment] = index.snapshot.segments
+        stored = [index.document(f"{number:016x}").text for number in segment.document_ids]
+        assert stored == [document.text for document in documents[removed:]]
+        if not removed:
+            index.remove("at:0")

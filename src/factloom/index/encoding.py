@@ -154,7 +154,7 @@ class _Encoder:
             **Text.arrays(
                 is_spaced, arrays["odd.positions"], strings["odd pieces"], strings["tails"]
             ),
-            **key_arrays(key_columns, keys.strings, keys.exact_hashes, keys.name_hashes),
+            **key_arrays(key_columns, keys.strings),
             **_label_arrays(strings["labels"]),
             **record_arrays(strings["records"], fields),
         }

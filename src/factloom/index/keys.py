@@ -1,15 +1,16 @@
 """A segment's keys as they are stored: each distinct thing that its documents say of a mention."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from factloom.arrays import Array, Ragged, lookup, offsets_of, run_starts
-from factloom.index.strings import Strings, ragged_arrays, stored_ragged
+from factloom.index.strings import ragged_arrays
 from factloom.kernels import kernel
 from factloom.mentions import kinds
+from factloom.mentions.keys import Spellings
 
 # The low bits of a string's variant. The others tell it from other spellings of the same name.
 IS_NO_TITLE, IS_SHOUTED, HAS_ARTICLE = 1, 2, 4
@@ -35,24 +36,23 @@ def variants_of(exact_hashes: Array, name_hashes: Array) -> Array:
     return np.where(exact_hashes == name_hashes, 0, variants).astype(np.uint32)
 
 
-def key_arrays(
-    keys: KeyColumns, strings: Sequence[str], exact_hashes: Array, name_hashes: Array
-) -> dict[str, Array]:
+def key_arrays(keys: KeyColumns, strings: Spellings) -> dict[str, Array]:
     """Each string is stored once, in the order of names, so that a commit merges sorted lists."""
-    variants = variants_of(exact_hashes, name_hashes)
+    name_hashes = strings.name_hashes
+    variants = variants_of(strings.exact_hashes, name_hashes)
     by_name = name_hashes.argsort()
     spellings = run_starts(name_hashes[by_name]).cumsum() << 32 | variants[by_name]
     by_variant = spellings.argsort(kind="stable")
     order, is_first = by_name[by_variant], run_starts(spellings[by_variant])
-    places = np.full(len(strings) + 1, -1, np.int32)
+    places = np.full(len(variants) + 1, -1, np.int32)
     places[order] = is_first.cumsum() - 1
     kept = order[is_first]
 
     kind, targets = keys.kinds, places[keys.targets]
-    letters = _chosen(stored_ragged(Strings.arrays("", strings), ""), kept)
+    letters = _chosen(Ragged(offsets_of(strings.lengths), strings.letters), kept)
     flags = np.full(len(kept), IS_NO_TITLE, np.uint32)
     flags[targets[_has_title(kind)]] = 0
-    flags[np.fromiter(map(str.isupper, strings), bool, len(strings))[kept]] |= IS_SHOUTED
+    flags[strings.is_shouted[kept]] |= IS_SHOUTED
     flags[_starting_with(letters, b"The ")] |= HAS_ARTICLE
     return {
         "key.kinds": kind.astype(np.uint8),

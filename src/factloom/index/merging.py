@@ -15,9 +15,9 @@ from factloom.index.strings import Strings
 from factloom.index.text import Text
 from factloom.index.words import as_words, word_arrays
 from factloom.mentions.analysis import Spans
+from factloom.mentions.keys import spellings_of
 from factloom.text.interning import Interner
 from factloom.text.sentences import PADDING
-from factloom.text.tokens import string_hashes
 
 _FAN_IN = 8  # segments of like size that merge, so a document is rewritten only a few times
 _SMALL = 1_500_000  # positions; _FAN_IN of these make about one full segment
@@ -185,8 +185,7 @@ class Merger:
             *(self._keys.renumbered(referents), np.concatenate(first_words)),
         )
         name_hashes = np.concatenate(strings.each("string.name_hashes"))
-        spellings = strings.strings("string")
-        return key_arrays(columns, spellings, string_hashes(spellings), name_hashes)
+        return key_arrays(columns, spellings_of(strings.strings("string"), name_hashes))
 
     def _texts(self) -> dict[str, Array]:
         documents, sentences = self._documents, self._sentences
@@ -219,7 +218,7 @@ class Merger:
         ]
         odd = self._odd.each("odd.positions")
         return Text.arrays(
-            self._laid_out(np.concatenate(is_spaced), lead=1),
+            self._laid_out(np.concatenate(is_spaced), lead=1).astype(bool),
             np.concatenate(odd) + self._shifts_at([positions + 1 for positions in odd]),
             self._odd.strings("odd.pieces"),
             self._documents.strings("tails"),

@@ -19,7 +19,7 @@ def pack(values: Array, size: int) -> Array:
     width = max(int(values.max(initial=0)).bit_length(), 1)
     stored = np.zeros(_HEADER + len(values) * width // 32 + _SPARE, "<u4")
     stored[:_HEADER] = width, len(values)
-    _pack.sized(size)(values.astype(np.int32, copy=False), width, stored[_HEADER:])
+    _pack.sized(size)(values, width, stored[_HEADER:])
     return stored
 
 
@@ -70,7 +70,7 @@ class Postings(Record):
     def grouping(cls, name: str, keys: Array, count: int, size: int) -> dict[str, Array]:
         """The arrays that list the items with each of `count` keys."""
         offsets = offsets_of(np.bincount(keys, minlength=count))
-        return cls.arrays(name, offsets, Groups.of(keys).values, size)
+        return cls.arrays(name, offsets, Groups.of(keys).values.astype(np.int32), size)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array], name: str) -> Self:

@@ -66,6 +66,10 @@ class Snapshot:
                 previous, manifest = manifest, Manifest.read(folder)
                 if manifest == previous:
                     raise IndexFileError(f"{error.filename} is missing. {REBUILD}") from error
+            except LookupError as error:
+                raise IndexFileError(
+                    f"{folder} does not hold the arrays of its format. {REBUILD}"
+                ) from error
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Keeps the most recently used of the things that are derived from this commit."""

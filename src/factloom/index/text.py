@@ -59,7 +59,7 @@ class Text:
 def pieces_of(analysis: Analysis) -> tuple[Array, Array, list[str], list[str]]:
     """What `Text.arrays` takes."""
     layout, characters, offsets = analysis.layout, analysis.characters, analysis.text_offsets
-    is_spaced, last_ends = np.zeros(len(layout.forms), np.int32), offsets[:-1].copy()
+    is_spaced, last_ends = np.zeros(len(layout.forms), bool), offsets[:-1].copy()
     tokens = layout.forms, layout.starts, layout.ends, analysis.tokenizer.is_regular
     sentences = layout.sentence_starts, layout.sentence_ends, analysis.sentence_documents
     positions, starts, ends = filled(
@@ -69,7 +69,7 @@ def pieces_of(analysis: Analysis) -> tuple[Array, Array, list[str], list[str]]:
         *(np.int32, np.int32, np.int32),
     )
     odd, tails = _cut(characters, starts, ends), _cut(characters, last_ends, offsets[1:] - 1)
-    return is_spaced.astype(bool), positions, odd, tails
+    return is_spaced, positions, odd, tails
 
 
 def _cut(characters: Array, starts: Array, ends: Array) -> list[str]:
@@ -104,7 +104,9 @@ def _find_odd(
             start = starts[max(position, first)]
             end = ends[position] if position >= first else start
             is_spaced[position] = spaces = (start > reached) & (characters[reached] == _SPACE)
-            if start - reached > spaces or (position >= first and not is_regular[forms[position]]):
+            if start - reached > int(spaces) or (
+                position >= first and not is_regular[forms[position]]
+            ):
                 odd_positions[count], odd_starts[count], odd_ends[count] = position, reached, end
                 count += 1
             reached = end

@@ -7,10 +7,12 @@ import numpy as np
 from factloom.arrays import Array, offsets_of
 from factloom.index.packing import Postings, pack
 from factloom.index.strings import byte_arrays
-from factloom.kernels import kernel
+from factloom.kernels import kernel, prefetch, unsigned
 from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 from factloom.text.interning import Interner
+
+_AHEAD = 32  # positions whose words are asked for early
 
 
 def as_words(terms: Array, flags: Array) -> Array:
@@ -27,11 +29,11 @@ def word_arrays(
 ) -> dict[str, Array]:
     size, counts = len(words), np.zeros((len(flags) + 1, 2), np.int32)
     _count_words.sized(size)(words, counts)
-    with_empty = offsets_of(counts[:, 0])
-    offsets = np.maximum(with_empty - with_empty[1], 0)  # empty positions are not listed
-    postings, by_term = np.empty(offsets[-1], np.int32), np.empty(size, np.int64)
+    offsets = offsets_of(np.append(0, counts[1:, 0]))  # empty positions are not listed
+    following = offsets_of(np.append(counts[0, 0] - 1, counts[1:, 0]))  # the first follows none
+    postings, by_next = np.empty(offsets[-1], np.int32), np.empty(size, np.int32)
     _post.sized(size)(
-        words, with_empty.astype(np.int32), offsets.astype(np.int32), by_term, postings
+        words, following.astype(np.int32), offsets.astype(np.int32), by_next, postings
     )
     table = Interner(size, expected=len(flags))  # one that has grown may be mostly empty
     table.add(terms.hashes)
@@ -65,16 +67,16 @@ def _count_words(words: Array, counts: Array) -> None:
 
 
 @kernel
-def _post(words: Array, free: Array, free_posting: Array, by_term: Array, postings: Array) -> None:
+def _post(words: Array, free: Array, free_posting: Array, by_next: Array, postings: Array) -> None:
     """Lists each term's positions in order of the next term, so that a bigram is one range."""
-    before = 0
-    for position in range(len(words)):
-        term = int(words[position]) >> 2
-        by_term[free[term]] = before << 32 | position
-        free[term] += 1
-        before = term
-    for place in range(len(words)):
-        before, position = int(by_term[place]) >> 32, int(by_term[place]) & 0xFFFFFFFF
-        if before:
-            postings[free_posting[before]] = position - 1
-            free_posting[before] += 1
+    last = len(words) - 2
+    for position in range(last + 1):
+        following = unsigned(words[position + 1] >> 2)
+        by_next[unsigned(free[following])] = position
+        free[following] += 1
+    for place in range(last + 1):
+        prefetch(words, by_next[min(place + _AHEAD, last)])
+        term = words[unsigned(by_next[place])] >> 2
+        if term:
+            postings[unsigned(free_posting[term])] = by_next[place]
+            free_posting[term] += 1

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +14,9 @@ from factloom.text.characters import lines_of
 from factloom.text.interning import Interner
 from factloom.text.names import amount_identity, date_identity, name_hashes
 from factloom.text.sentences import Layout
-from factloom.text.tokens import string_hashes
+from factloom.text.tokens import byte_hashes, string_hashes
 
+_SPARSEST = 128  # characters for each key, in most text
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -36,6 +37,24 @@ def occurrences_of(kind: Array, **columns: Array) -> Occurrences:
     return Occurrences(*(unset,) * 6)._replace(kinds=kind, **columns)
 
 
+class Spellings(NamedTuple):
+    """Strings in UTF-8, end to end. The other arrays are by string."""
+
+    letters: Array
+    lengths: Array
+    exact_hashes: Array
+    name_hashes: Array  # equal for the spellings of one name or value
+    is_shouted: Array
+
+
+def spellings_of(strings: Sequence[str], names: Array) -> Spellings:
+    encoded = list(map(str.encode, strings, repeat("utf-8"), repeat("replace")))
+    lengths = np.fromiter(map(len, encoded), np.int32, len(strings))
+    is_shouted = np.fromiter(map(str.isupper, strings), bool, len(strings))
+    letters = np.frombuffer(b"".join(encoded), np.uint8)
+    return Spellings(letters, lengths, byte_hashes(encoded), names, is_shouted)
+
+
 @dataclass(frozen=True)
 class Keys:
     kinds: Array
@@ -43,27 +62,34 @@ class Keys:
     targets: Array  # the page of a link or title; for an OPENER, its words after the first; or -1
     referents: Array  # for SHORT, the key that it may stand for
     first_terms: Array
-    strings: list[str]
-    exact_hashes: Array  # by string
-    name_hashes: Array  # by string; equal for the spellings of one name or value
+    strings: Spellings
 
 
 class KeyTable:
     """The keys of one segment, numbered as its batches of documents bring them."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._numbers, self.kinds = size, Interner(size), np.empty(0, np.uint8)
-        self._strings: list[str] = []
-        self._place_of_given = {"": -1}
+        self._size, self._numbers, self.kinds = (
+            size,
+            Interner(size, size // _SPARSEST),
+            np.empty(0, np.uint8),
+        )
         self._columns: list[tuple[Array, ...]] = []
+        self._spellings: list[Spellings] = []
+        self._first_string, self._strings = 0, list[str]()  # those of the present batch
+        self._place_of_given = {"": -1}
 
     def placed(self, given: Sequence[str]) -> Array:
         """The place of each string, or -1 for an empty one."""
-        places, first = self._place_of_given, len(self._strings)
+        places = self._place_of_given
         new = [string for string in dict.fromkeys(given) if string not in places]
-        places.update(zip(new, count(first)))
-        self._strings += new
+        places.update(zip(new, self._added(new).tolist(), strict=True))
         return np.fromiter(map(places.__getitem__, given), np.int64, len(given))
+
+    def _added(self, strings: list[str]) -> Array:
+        first = self._first_string + len(self._strings)
+        self._strings += strings
+        return np.arange(first, first + len(strings))
 
     def assign(
         self, occurrences: Sequence[Occurrences], characters: Array, layout: Layout, terms: Array
@@ -89,8 +115,7 @@ class KeyTable:
         def spell(chosen: Array, skip: int) -> Array:
             bounds = layout.starts[starts[chosen] + skip], layout.ends[ends[chosen] - 1]
             spellings = lines_of(characters, *bounds).split("\n")[:-1]
-            self._strings += [" ".join(s.split()) if "  " in s else s for s in spellings]
-            return np.arange(len(self._strings) - len(chosen), len(self._strings))
+            return self._added([" ".join(s.split()) if "  " in s else s for s in spellings])
 
         spanned = (surfaces < 0).nonzero()[0]
         surfaces[spanned] = spell(spanned, 0)
@@ -99,12 +124,11 @@ class KeyTable:
         self.kinds = np.append(self.kinds, kind)
         referents = np.where(referents >= 0, key_of[referents], -1)
         self._columns.append((surfaces, targets, referents, terms[starts]))
+        self._store_strings(kind, surfaces - self._first_string)
         return key_of
 
-    def finished(self) -> tuple[Array, Keys]:
-        """The keys in their final order, and the new number of each. The key -1 stays."""
-        surfaces, targets, referents, terms = map(np.concatenate, zip(*self._columns, strict=True))
-        kind, strings = self.kinds, self._strings
+    def _store_strings(self, kind: Array, surfaces: Array) -> None:
+        strings = self._strings
         names, is_date = name_hashes(strings), kind == kinds.DATE
         for chosen, identity in (
             (is_date, lambda text: date_identity(text) or text.casefold()),
@@ -112,14 +136,20 @@ class KeyTable:
         ):
             places = surfaces[chosen]
             names[places] = string_hashes([identity(strings[place]) for place in places.tolist()])
+        self._spellings.append(spellings_of(strings, names))
+        self._first_string, self._strings = self._first_string + len(strings), []
+
+    def finished(self) -> tuple[Array, Keys]:
+        """The keys in their final order, and the new number of each. The key -1 stays."""
+        surfaces, targets, referents, terms = map(np.concatenate, zip(*self._columns, strict=True))
+        strings = Spellings(*map(np.concatenate, zip(*self._spellings, strict=True)))
         # In the order of their names, keys let a commit read its tables by name from end to end.
-        order, numbers = names[surfaces].argsort(), np.full(len(kind) + 1, -1, np.int32)
+        order = strings.name_hashes[surfaces].argsort()
+        numbers = np.full(len(order) + 1, -1, np.int32)
         numbers[order] = np.arange(len(order))
-        columns = kind, surfaces, targets, numbers[referents], terms
+        columns = self.kinds, surfaces, targets, numbers[referents], terms
         kind, surfaces, targets, referents, terms = (column[order] for column in columns)
-        return numbers, Keys(
-            kind, surfaces, targets, referents, terms, strings, string_hashes(strings), names
-        )
+        return numbers, Keys(kind, surfaces, targets, referents, terms, strings)
 
 
 def is_value(kind: Array) -> Array:

@@ -7,7 +7,8 @@ import re
 
 # A bracket after a word, as in f(), or before an arrow or a body, is code.
 _IN_BRACKETS = re.compile(
-    r"""\((?<!\S\()(?:
+    r"""\([ ,;]*+listen\ ?\)  # a link to a recording
+    |\((?<!\S\()(?:
     [ ,;:]*+\)(?!\ ?[={])  # Tarn ( ; ) is
     |(?P<leading>\ ?[,;][ ,;]*+)(?=[\w"“])(?=[^()\n]{1,200}\))  # Ada (; born 1901)
     |[^(),;\n]*+(?P<trailing>[,;]\ +)\)  # Ada (born 1901; )
@@ -21,9 +22,10 @@ _EDITORS_NOTE = (
     r"|not verified in body|(?:permanent )?dead link|(?:dubious|disputed) [-–] discuss"
     r"|(?:(?:by |according to )?whom?|when|where|which|why|unreliable source|original research) ?\?"
 )
-# Each with a sign that a text must hold, which is much quicker to seek.
+# Each with a sign that a text must hold. The first letter of a sign is sought before the rest, and
+# should be rare, since one letter is found many times as quickly as two.
 _SCRAPS = [
-    (sign, re.compile(pattern))
+    (sign[0], sign, re.compile(pattern))
     for sign, pattern in [
         ("[", rf"\[ ?(?:{_EDITORS_NOTE}) ?\]"),
         # A footnote's mark follows punctuation, unlike the index in a[1].
@@ -37,9 +39,8 @@ _SCRAPS = [
         ("'''", r"'''(?<![\w']''')(?P<kept>[^\W_][^'\n]{0,200})'''(?![\w'])"),
         ("</ref>", r"<ref(?: [^<>\n]{0,200})?>[^<>\n]{0,1000}</ref>"),
         # A wiki table's row of numbers, whose headers are lost.
-        ('span="', r'(?<=[|!])(?:col|row)span="\d+" ?\|'),
+        ("|", r'(?<=[|!])(?:col|row)span="\d+" ?\|'),
         ("||", r"(?m)^(?:!|(?=\d))(?P<kept>[\w .,-]{1,40}+(?:\|\| *+[\d.,-]{0,12}+)++)$"),
-        ("listen", r"\( ?listen ?\)"),
         ("·", r"\( ?help ?· ?info ?\)"),
         # The TeX that repeats a formula.
         ("\\displaystyle", r"\{ ?\\displaystyle(?:[^{}\n]|\{(?:[^{}\n]|\{[^{}\n]*+\})*+\})*+\}"),
@@ -60,8 +61,8 @@ _SCRAPS = [
 def without_debris(text: str) -> str:
     """The same object if the text has none."""
     text = _IN_BRACKETS.sub(_blanked, text)
-    for sign, scrap in _SCRAPS:
-        if sign in text:
+    for letter, sign, scrap in _SCRAPS:
+        if letter in text and sign in text:
             text = scrap.sub(_blanked, text)
     return text
 

@@ -15,6 +15,8 @@ from factloom.text.tokens import add_shapes, byte_hashes, class_table, folded, s
 
 # By letter case: the regular spelling of a term. Only ASCII changes, in every version of Unicode.
 RECASED = bytes.lower, bytes.capitalize, bytes.upper, bytes.lower
+_CHARACTERS_A_FORM = 200  # in a large text
+_CLASSES = {term.encode(): flags | lx.TOKEN for term, flags in lx.CLASSES_OF_TERM.items()}
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,8 @@ class Tokenizer:
 
     def __init__(self, size: int) -> None:
         """`size` is roughly how many characters those will have."""
-        self.size, self._forms, self.terms = size, Interner(size), Interner(size)
+        self.size, expected = size, size // _CHARACTERS_A_FORM
+        self._forms, self.terms = Interner(size, expected), Interner(size, expected)
         self.term_spellings: list[bytes] = []
         self.term_flags = self.flags_of_form = NONE
         self.term_of_form, self.is_regular = np.empty(0, np.int32), np.empty(0, bool)
@@ -62,6 +65,3 @@ class Tokenizer:
         self.flags_of_form = np.append(self.flags_of_form, flags)
         self.term_of_form = np.append(self.term_of_form, terms)
         self.is_regular = np.append(self.is_regular, is_regular)
-
-
-_CLASSES = {term.encode(): flags | lx.TOKEN for term, flags in lx.CLASSES_OF_TERM.items()}

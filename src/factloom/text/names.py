@@ -9,7 +9,7 @@ import numpy as np
 
 from factloom.arrays import Array
 from factloom.text.lexicon import MONTH_NUMBERS
-from factloom.text.tokens import string_hashes
+from factloom.text.tokens import byte_hashes, string_hashes
 
 _ACCENTS = re.compile("[\u0300-\u036f]+")
 _IGNORED = re.compile("[- .,'/’ʼʻ‐‑–\u00a0\u00ad]")
@@ -40,13 +40,11 @@ def _joint_name_hashes(names: Sequence[str]) -> Array:
     if not lines.isascii():
         lines = _ACCENTS.sub("", unicodedata.normalize("NFD", lines))
     lines = lines.translate(_ASCII_IGNORED) if lines.isascii() else _IGNORED.sub("", lines)
+    hashes = byte_hashes(lines.casefold().encode(errors="replace").split(b"\n")[1:])
     plain = lines.split("\n")[1:]
-    return string_hashes(
-        [
-            n.casefold() if len(n) > _CASE_MATTERS else _short(n, name)
-            for n, name in zip(plain, names, strict=True)
-        ]
-    )
+    short = (np.fromiter(map(len, plain), np.int64, len(plain)) <= _CASE_MATTERS).nonzero()[0]
+    hashes[short] = string_hashes([_short(plain[at], names[at]) for at in short.tolist()])
+    return hashes
 
 
 def _short(plain: str, name: str) -> str:
