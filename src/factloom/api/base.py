@@ -1,13 +1,11 @@
 """What every part of the public `Index` stands on: its folder, and the latest commit in it."""
 
 from inspect import isfunction
-from io import FileIO
 from pathlib import Path
 from weakref import finalize
 
 from factloom.api.arguments import PathLike
 from factloom.index.damage import naming_damage
-from factloom.index.manifest import MANIFEST, Manifest
 from factloom.index.snapshot import Snapshot
 
 
@@ -26,8 +24,6 @@ class IndexBase:
 
             self._snapshot.cluster = cluster = Cluster(scheduler)
             finalize(self, cluster.close)
-        self._manifest_path = (self.path / MANIFEST).absolute()
-        self._manifest_bytes: bytes | None = None
 
     def __repr__(self) -> str:
         return f"factloom.open({str(self.path)!r})"
@@ -35,15 +31,7 @@ class IndexBase:
     @property
     def snapshot(self) -> Snapshot:
         """The latest commit, for the layers below."""
-        try:
-            with FileIO(self._manifest_path) as file:  # unbuffered, as every query does this
-                current = file.readall()
-        except FileNotFoundError:
-            current = b""  # reading the manifest, below, says what is wrong
-        if current != self._manifest_bytes:
-            folder = self._manifest_path.parent
-            if Manifest.read(folder) != self._snapshot.manifest:
-                latest = Snapshot.open(folder)
-                latest.cluster, self._snapshot = self._snapshot.cluster, latest
-            self._manifest_bytes = current
+        if not self._snapshot.is_latest():
+            latest = Snapshot.open(self._snapshot.folder)
+            latest.cluster, self._snapshot = self._snapshot.cluster, latest
         return self._snapshot

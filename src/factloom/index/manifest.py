@@ -55,9 +55,7 @@ class Manifest:
                 )
             segments = tuple(StoredFile(*segment) for segment in content["segments"])
             manifest = cls(segments, StoredFile(*content["catalogue"]))
-            is_intact = text == manifest._text() and all(
-                is_own_file(f.name) for f in manifest.files
-            )
+            is_intact = text == manifest.text() and all(is_own_file(f.name) for f in manifest.files)
         except (ValueError, KeyError, TypeError):
             is_intact = False
         if not is_intact:
@@ -66,8 +64,8 @@ class Manifest:
 
     def write(self, folder: Path) -> None:
         with replacing(folder / MANIFEST) as file:
-            file.write(self._text().encode())
+            file.write(self.text().encode())
 
-    def _text(self) -> str:
+    def text(self) -> str:
         content = {"format": FORMAT_VERSION, "segments": self.segments, "catalogue": self.catalogue}
         return json.dumps(content | {"checksum": xxh3_64_hexdigest(json.dumps(content).encode())})

@@ -1,5 +1,6 @@
 """One commit of an index, open for reading. Later commits do not disturb it."""
 
+import os
 from collections.abc import Callable, Hashable
 from copy import copy
 from pathlib import Path
@@ -11,7 +12,7 @@ from factloom.errors import IndexFileError
 from factloom.index.arrayfile import REBUILD, read_arrays
 from factloom.index.catalogue import Catalogue
 from factloom.index.damage import naming_damage, watch
-from factloom.index.manifest import Manifest
+from factloom.index.manifest import MANIFEST, Manifest
 from factloom.index.segment import Segment
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Snapshot:
     @naming_damage
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder, self.manifest = folder.absolute(), manifest
+        self._manifest_path, self._stamp = str(self.folder / MANIFEST), manifest.text().encode()
         watch(self, self.folder, manifest.files)
         committed = read_arrays(folder, manifest.catalogue)
         self.segments: list[Segment] = []
@@ -70,6 +72,17 @@ class Snapshot:
                 raise IndexFileError(
                     f"{folder} does not hold the arrays of its format. {REBUILD}"
                 ) from error
+
+    def is_latest(self) -> bool:
+        """Every query asks this, so it makes as few system calls as it can."""
+        try:
+            file = os.open(self._manifest_path, os.O_RDONLY)
+        except FileNotFoundError:
+            return False
+        try:
+            return os.read(file, len(self._stamp) + 1) == self._stamp
+        finally:
+            os.close(file)
 
     def cached(self, key: Hashable, make: Callable[[], T]) -> T:
         """Keeps the most recently used of the things that are derived from this commit."""

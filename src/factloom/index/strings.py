@@ -46,10 +46,10 @@ class Strings:
         return len(self.bytes)
 
     def __getitem__(self, index: int) -> str:
-        return self.encoded(index).decode()
+        return str(self.encoded(index), "utf-8")
 
-    def encoded(self, index: int) -> bytes:
-        return self._data[self._offsets[index] : self._offsets[index + 1]].tobytes()
+    def encoded(self, index: int) -> memoryview:
+        return self._data[self._offsets[index] : self._offsets[index + 1]]
 
 
 class LongText:

@@ -53,7 +53,8 @@ class Text:
         return "".join(pieces)
 
     def _regular_piece(self, word: int, is_spaced: int) -> str:
-        return " " * is_spaced + RECASED[word & lx.CASE](self._terms.encoded(word >> 2)).decode()
+        term = self._terms.encoded(word >> 2).tobytes()
+        return " " * is_spaced + RECASED[word & lx.CASE](term).decode()
 
 
 def pieces_of(analysis: Analysis) -> tuple[Array, Array, list[str], list[str]]:

@@ -122,8 +122,9 @@ def _population(_: Any, bits: Any) -> Any:
 @intrinsic
 def _prefetch(_: Any, values: Any, index: Any) -> Any:
     def generate(context: Any, builder: Any, _: Any, given: Any) -> None:
-        data = context.make_array(values)(context, builder, given[0]).data
-        address = builder.bitcast(builder.gep(data, [given[1]]), cgutils.voidptr_t)
+        array = context.make_array(values)(context, builder, given[0])
+        item = cgutils.get_item_pointer(context, builder, values, array, [given[1]])
+        address = builder.bitcast(item, cgutils.voidptr_t)
         options = [cgutils.int32_t(option) for option in (0, 3, 1)]  # to read, to keep, as data
         shape = ir.FunctionType(ir.VoidType(), [each.type for each in (address, *options)])
         function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")

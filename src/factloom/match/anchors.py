@@ -1,15 +1,17 @@
 """Where the matching of a pattern starts: at whatever has the fewest places."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
+from itertools import accumulate, pairwise
 
 import numpy as np
 
 from factloom.arrays import NONE, Array, joined
+from factloom.index.packing import unpack
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import bit_count, filled, kernel, read
-from factloom.match.domains import any_entity
+from factloom.kernels import bit_count, filled, kernel, member, read
+from factloom.match.domains import Views, any_entity
 from factloom.match.edges import ANY_TERM
 from factloom.match.rarest import NO_WORD, find_rarest
 from factloom.match.slots import Slot
@@ -32,9 +34,10 @@ class Anchor:
     def __init__(self, snapshot: Snapshot, hashes: Array, slots: Mapping[int, Slot]) -> None:
         self._snapshot, self._slots, rows = snapshot, slots, len(snapshot.segments) + 1
         self.terms, found = np.empty((rows, len(hashes)), np.int64), np.zeros((rows, 4), np.int64)
-        find, views = find_rarest.sized(snapshot.positions), any_entity(snapshot).all_views
+        self.entities = any_entity(snapshot)
+        find, views = find_rarest.sized(snapshot.positions), self.entities.all_views
         places = find(views, hashes, self.terms, found) if snapshot.segments else 0
-        *self._ranges, (self.first, self.stop, _, _) = found.tolist()
+        self._ranges, (self.first, self.stop, _, _) = found, found[-1].tolist()
         self.cost: float = places if places >= 0 else np.inf
         self._slot_place: int | None = None
         for place, slot in slots.items():
@@ -53,8 +56,8 @@ class Anchor:
         """Some positions in these segments, their runs as in `steps`, and a guess at how many
         such chunks are left."""
         pieces, runs, size = [], [], 0
-        for number in group:
-            positions = self._positions(number)
+        each = self._of_words if self._slot_place is None else self._of_slot
+        for number, positions in zip(group, each(group), strict=True):
             for at in range(0, len(positions), _CHUNK):
                 pieces.append(positions[at : at + _CHUNK])
                 runs.append((number - group.start, size := size + len(pieces[-1])))
@@ -65,19 +68,30 @@ class Anchor:
         if pieces:
             yield joined(pieces), np.array(runs), 0
 
-    def _positions(self, number: int) -> Array:
-        segment = self._snapshot.segments[number]
-        if self._slot_place is not None:
-            slot, at_end = self._slots[self._slot_place], self.first > self._slot_place
-            terms, width = self.terms[number], self.stop - self.first
-            if terms[0] < 0:
-                return NONE
-            edges = slot.edges(segment, at_end, int(terms[self.first]) if width else ANY_TERM)
-            return edges if at_end else edges - width
-        low, high, _, _ = self._ranges[number]
-        if self.stop - self.first > 1 or (high - low) * _DENSE <= len(segment.words):
-            return segment.postings.values[low:high] if high > low else NONE
-        # A common word: only its places beside spans, in order, so that memory is read in sequence.
+    def _of_slot(self, group: range) -> Iterator[Array]:
+        assert self._slot_place is not None
+        slot, at_end = self._slots[self._slot_place], self.first > self._slot_place
+        for number in group:
+            terms, width, edges = self.terms[number], self.stop - self.first, NONE
+            if terms[0] >= 0:
+                term = int(terms[self.first]) if width else ANY_TERM
+                edges = slot.edges(self._snapshot.segments[number], at_end, term)
+            yield edges if at_end else edges - width
+
+    def _of_words(self, group: range) -> Iterable[Array]:
+        size, ranges = self._snapshot.positions, self._ranges[group.start : group.stop]
+        if self.stop - self.first == 1 and self.cost * _DENSE > size:
+            return map(self._of_common_word, group)
+        stops = list(accumulate(max(high - low, 0) for low, high, _, _ in ranges.tolist()))
+        positions = np.empty(stops[-1], np.int32)
+        _list.sized(size)(self.entities.views(group), ranges, positions)
+        return (positions[start:stop] for start, stop in pairwise([0, *stops]))
+
+    def _of_common_word(self, number: int) -> Array:
+        """Only its places beside spans, in order, so that memory is read in sequence."""
+        (low, high), segment = self._ranges[number, :2].tolist(), self._snapshot.segments[number]
+        if high <= low:
+            return NONE
         marks = *self._marks(number, self.first - 1), *self._marks(number, self.stop)
         bits = self._snapshot.cached("common words", _CommonWords).bits(segment, low, high)
         sift = _sift.sized(self._snapshot.positions)
@@ -105,6 +119,17 @@ class _CommonWords:
         bits = np.zeros(len(segment.mentions.start_marks), np.uint32)
         _set_bits.sized(len(segment.words))(segment.postings.values[low:high], bits)
         return bits
+
+
+@kernel
+def _list(views: Views, ranges: Array, positions: Array) -> None:
+    """Each segment's range of postings, end to end."""
+    count = 0
+    for number in range(len(ranges)):
+        postings = member(views, number).text.postings.values
+        for place in range(ranges[number, 0], ranges[number, 1]):
+            positions[count] = unpack(postings, place)
+            count += 1
 
 
 @kernel

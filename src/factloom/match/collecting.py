@@ -31,7 +31,7 @@ class Collector:
         """
         old, first, size = self._table, self._count, table.shape[1]
         if first + size > old.shape[1]:
-            room = size + min(first + size * more * 5 // 4 + first // 2, MOST_MATCHES + first)
+            room = size + min(first + size * more * 2 + first // 2, MOST_MATCHES + first)
             self._table = np.empty((len(old), room), np.int32)  # unwritten, it takes no memory
             self._table[:, :first] = old[:, :first]
         places = np.empty(size, np.int32)

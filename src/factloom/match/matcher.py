@@ -104,7 +104,7 @@ class Matcher:
         """Some segments' matches, and what they cost."""
         budget, anchor, holds = whole.share(), self._anchor, None
         found = Collector(self._lines, self._snapshot.positions)
-        domain, terms = any_entity(self._snapshot), anchor.terms[group.start : group.stop]
+        domain, terms = anchor.entities, anchor.terms[group.start : group.stop]
         route = route_from(self._steps, anchor.first, anchor.stop)
         for positions, runs, chunks_left in anchor.chunks(group):
             partial = Partial(domain, group, terms, positions, runs, anchor.stop - anchor.first)

@@ -34,5 +34,6 @@ def _cost(waiting: list[Step]) -> tuple[bool, int]:
     step = waiting[-1]
     if isinstance(step, range) or (isinstance(step, Slot) and step.range.allowed is not None):
         return False, isinstance(step, Slot)
-    prunes = any(isinstance(each, range) for each in waiting) and Gap() not in waiting
+    sorts = set(map(type, waiting))
+    prunes = range in sorts and Gap not in sorts
     return not prunes, 2 if isinstance(step, Slot) else 3 if isinstance(step, Wildcard) else 4

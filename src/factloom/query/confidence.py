@@ -22,7 +22,7 @@ _NOISY_FREQUENCY = 400  # a value with this many mentions matches about once by 
 _INFERRED = 0.1  # what a sure inference is worth, in sentences, shared among the patterns
 _ROUNDING = 1 - 1e-9  # lets in the rows that may tie, however each was rounded
 _SPARE = 2  # further rows, to take the places of repeats
-_SHORTLIST = 2  # rows scored first, for each one wanted
+_SHORTLIST = 3  # rows scored first, for each one wanted
 _POOL = 20  # rows that those are chosen from, roughly, for each one
 _FEW_ROWS = 150  # scoring so many more costs less than their ceilings
 

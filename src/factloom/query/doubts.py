@@ -33,7 +33,7 @@ def match_weights(pattern: Pattern, matches: Matches, domains: Mapping[str, Doma
     opens_with_subject = (
         isinstance(first, Variable) and isinstance(second, Word) and second.term.isalpha()
     )
-    has_words_to_doubt = opens_with_subject or isinstance(last, Word) or Gap() in elements
+    has_words_to_doubt = opens_with_subject or isinstance(last, Word) or Gap in map(type, elements)
     if not len(weights):
         return weights
     size, given = matches.snapshot.positions, (matches.table, matches.runs, weights)

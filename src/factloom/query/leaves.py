@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,7 +51,9 @@ class PatternRows(LeafRows):
         _count.sized(self._size)(self._row_of_match, self.weights)
 
     def _matches_of(self, chosen: Array) -> tuple[Matches, Array]:
-        """With the assignment of each."""
+        """A copy, with the assignment of each."""
+        if len(chosen) == len(self.weights):
+            return replace(self._matches, table=self._matches.table.copy()), self._row_of_match
         is_chosen = np.zeros(len(self.weights), bool)
         count = _choose.sized(self._size)(chosen.astype(np.int64), self.weights, is_chosen)
         return self._matches.where(self._row_of_match, is_chosen, count)

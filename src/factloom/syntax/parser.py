@@ -38,9 +38,8 @@ _ELEMENT = re.compile(
     re.VERBOSE,
 )
 _ESCAPE = re.compile(r"\\(.)")
-_OPERATOR = re.compile(r"(AND|OR|NOT|ABOUT|WITH)(?![\w'])")
+_AHEAD = re.compile(r"\s*+(?=((?:AND|OR|NOT|ABOUT|WITH)(?![\w'])|.?))")
 _RELATION = re.compile(r"@([\w-]+)\s*\(")
-_SPACE = re.compile(r"\s*")
 _STRAY = {
     "[": 'This "[" is never closed. A literal one is \\[.',
     "\\": "This backslash escapes nothing. A literal one is \\\\.",
@@ -79,6 +78,7 @@ def _parse(text: str) -> Query:
 class _Parser:
     def __init__(self, text: str) -> None:
         self._text, self._at = text, 0
+        self._ahead, self._peeked_at = "", -1
         self._types: dict[str, str] = {}
 
     def fail(self, problem: str, at: int | None = None) -> NoReturn:
@@ -86,10 +86,12 @@ class _Parser:
 
     def peek(self) -> str:
         """Skips white space, and gives the operator or character that comes next."""
-        space = _SPACE.match(self._text, self._at)
-        self._at = space.end() if space else self._at
-        operator = _OPERATOR.match(self._text, self._at)
-        return operator[1] if operator else self._text[self._at : self._at + 1]
+        if self._at != self._peeked_at:
+            ahead = _AHEAD.match(self._text, self._at)
+            assert ahead is not None  # it may match nothing at all
+            self._at = self._peeked_at = ahead.end()
+            self._ahead = ahead[1]
+        return self._ahead
 
     def _take(self, expected: str) -> bool:
         is_next = self.peek() == expected
@@ -125,12 +127,13 @@ class _Parser:
 
     def _all(self, operands: list[tuple[int, bool, Query]]) -> Query:
         clauses = tuple(clause for _, is_negated, clause in operands if not is_negated)
+        if len(clauses) == len(operands):
+            return And(clauses) if len(clauses) > 1 else clauses[0]
         bound = {name for clause in clauses for name in bound_names(clause)}
         for at, _, clause in operands:
             if unbound := set(bound_names(clause)) - bound:
                 self.fail(f"NOT uses ${min(unbound)}, which no clause beside it binds.", at)
-        excluded = tuple(clause for _, is_negated, clause in operands if is_negated)
-        return And(clauses, excluded) if len(operands) > 1 else clauses[0]
+        return And(clauses, tuple(clause for _, is_negated, clause in operands if is_negated))
 
     def _operand(self, depth: int) -> Query:
         self.peek()
@@ -204,15 +207,15 @@ class _Parser:
                 if len(ahead) > 1 or open_brackets < 0:
                     break
             for element in self._element():
-                if not (element == Gap() and elements[-1:] in ([], [Gap()])):
+                if not (isinstance(element, Gap) and elements[-1:] in ([], [element])):
                     elements.append(element)
         if is_quoted and not ahead:
             self.fail("This quote is never closed.", start)
         if not is_quoted and ahead and ahead in _QUOTES:
             self.fail('Expected AND or OR (in capitals) before this quote. A literal one is \\".')
         self._at += is_quoted
-        if elements[-1:] == [Gap()]:  # a gap at either edge is optional, and so means nothing
-            elements.pop()
+        if elements and isinstance(elements[-1], Gap):
+            elements.pop()  # a gap at either edge is optional, and so means nothing
         if not elements:
             self.fail('Expected a pattern here, such as "city of $x".', start)
         if len(elements) > LONGEST_PATTERN:
@@ -235,5 +238,5 @@ class _Parser:
             return [Entity(" ".join(found["entity"].split()))]
         if found["gap"] or found["star"]:
             return [Gap() if found["gap"] else Wildcard()]
-        words = _ESCAPE.sub(r"\1", found["text"]).replace("\N{SOFT HYPHEN}", "")
+        words = "".join(_ESCAPE.split(found["text"])).replace("\N{SOFT HYPHEN}", "")
         return [Word(term) for term in terms_of(words) if term]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 GAP_WORDS = 8  # the most tokens that `...` stands for
@@ -58,10 +58,11 @@ class Pattern:
     elements: tuple[Element, ...]
     about: Variable | Entity | None = None
     within: tuple[Phrase, ...] = ()  # WITH: phrases that the document must hold
+    variables: tuple[Variable, ...] = field(init=False, repr=False, compare=False)
 
-    @property
-    def variables(self) -> tuple[Variable, ...]:
-        return tuple(e for e in (*self.elements, self.about) if isinstance(e, Variable))
+    def __post_init__(self) -> None:
+        variables = [e for e in (*self.elements, self.about) if isinstance(e, Variable)]
+        object.__setattr__(self, "variables", tuple(variables))
 
     def __str__(self) -> str:
         about = f" ABOUT {self.about}" if self.about else ""
@@ -114,8 +115,7 @@ def leaves(query: Query, *, excluded: bool = True) -> Iterator[Leaf]:
 
 def bound_names(query: Query) -> tuple[str, ...]:
     """The variables that a query binds, in order of first appearance."""
-    names = (v.name for leaf in leaves(query, excluded=False) for v in leaf.variables)
-    return tuple(dict.fromkeys(names))
+    return tuple({v.name: 0 for leaf in leaves(query, excluded=False) for v in leaf.variables})
 
 
 def quoted(elements: tuple[Element, ...]) -> str:

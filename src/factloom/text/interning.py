@@ -30,7 +30,7 @@ class Interner:
 
     def add(self, hashes: Array) -> tuple[Array, Array]:
         """Each item's number, and the first item with each number that is new."""
-        numbers, firsts = np.empty((2, len(hashes)), np.int32)
+        numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
         old = self._count
         while (count := self._intern(hashes, self.table, self._known, old, numbers, firsts)) < 0:
             earlier, self._count = self.hashes, 0
