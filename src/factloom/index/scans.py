@@ -7,14 +7,17 @@ import io
 import os
 import pickle
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from contextvars import copy_context
 from functools import lru_cache, partial
 from pathlib import Path
+from threading import Event, Thread
 from typing import Any, TypeVar
 
 from factloom.errors import IndexFileError
 from factloom.index.damage import naming_damage
 from factloom.index.manifest import Manifest
+from factloom.index.paging import release
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.progress import stopping_point
@@ -24,6 +27,7 @@ Result = TypeVar("Result")
 
 _WORTH_THREADS = 100_000_000  # positions
 _SEGMENTS_A_THREAD = 6
+_RELEASE_SECONDS = 0.06
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
 
 
@@ -32,9 +36,11 @@ def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Itera
     return _map(snapshot, partial(_scan_one, snapshot, scan), 1)
 
 
-def map_groups(snapshot: Snapshot, scan: Callable[[range], Result]) -> Iterator[Result]:
+def map_groups(
+    snapshot: Snapshot, scan: Callable[[range], Result], most: int = _SEGMENTS_A_THREAD
+) -> Iterator[Result]:
     """The same for a scan that takes several segments at once, by their numbers."""
-    size = _SEGMENTS_A_THREAD if _is_large(snapshot) else max(len(snapshot.segments), 1)
+    size = most if _is_large(snapshot) else max(len(snapshot.segments), 1)
     return _map(snapshot, scan, 1 if snapshot.cluster else size)
 
 
@@ -43,6 +49,28 @@ def map_here(
 ) -> Iterator[Result]:
     """For work whose results are too large to travel. It stays in this process."""
     return _on_threads(work, items) if _is_large(snapshot) else map(work, items)
+
+
+@contextmanager
+def sweeping(snapshot: Snapshot) -> Iterator[None]:
+    """For work that reads all of a large index: the pages that it has read are given back.
+
+    The system would take them back when it must, but would count them against the process first.
+    """
+    if not _is_large(snapshot):
+        yield
+        return
+    done, files = Event(), [snapshot.catalogue.counts, *(s.term_flags for s in snapshot.segments)]
+
+    def give_back() -> None:
+        while not done.wait(_RELEASE_SECONDS):
+            release(files)
+
+    Thread(target=give_back, daemon=True).start()
+    try:
+        yield
+    finally:
+        done.set()
 
 
 def _scan_one(snapshot: Snapshot, scan: Callable[[Segment], Result], group: range) -> Result:

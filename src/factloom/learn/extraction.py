@@ -14,7 +14,7 @@ from factloom.learn.proposals import column_values, has_content
 from factloom.learn.relation import RankedPattern, RelationModel
 from factloom.learn.repeats import REPEAT_SHARE, find_repeats
 from factloom.learn.reversals import reversal_odds
-from factloom.learn.running import Found, run_pattern
+from factloom.learn.running import Found, run_patterns
 from factloom.learn.scoring import Scorer, Scores, Statements
 from factloom.match.scope import Scope
 from factloom.progress import Progress
@@ -56,10 +56,7 @@ def extract(
     progress("Finding values", 0, None)
     columns = column_values(snapshot, model, domains, known, scope)
     ranges = {name: values.range for name, values in zip(model.variables, columns, strict=True)}
-    found: list[Found] = []
-    for query in queries:
-        progress("Running patterns", len(found), len(queries))
-        found.append(run_pattern(snapshot, query, ranges, scope))
+    found = run_patterns(snapshot, queries, ranges, scope, progress)
     candidates = Candidates(
         find_occurrences(snapshot, list(ranges.values()), scope),
         columns,

@@ -1,10 +1,12 @@
 """The ways to learn a relation, and to extract its rows, by the name that `--method` takes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import partial, wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
 from factloom.errors import LearningError
+from factloom.index.scans import sweeping
 from factloom.index.snapshot import Snapshot
 from factloom.learn import why
 from factloom.learn.columns import column_domains
@@ -28,7 +30,20 @@ from factloom.syntax.parser import parse
 
 METHODS = ("contrast", *SCHEMES)
 
+P = ParamSpec("P")
+R = TypeVar("R")
 
+
+def _sweeps(work: Callable[Concatenate[Snapshot, P], R]) -> Callable[Concatenate[Snapshot, P], R]:
+    @wraps(work)
+    def swept(snapshot: Snapshot, /, *arguments: P.args, **options: P.kwargs) -> R:
+        with sweeping(snapshot):
+            return work(snapshot, *arguments, **options)
+
+    return swept
+
+
+@_sweeps
 def learn(
     snapshot: Snapshot, draft: RelationModel, scope: Scope, progress: Progress, notes: list[str]
 ) -> tuple[RelationModel, Findings]:
@@ -56,6 +71,7 @@ def learn(
     )
 
 
+@_sweeps
 def find_rows(
     snapshot: Snapshot, model: RelationModel, scope: Scope, progress: Progress
 ) -> Findings:
@@ -65,6 +81,7 @@ def find_rows(
     return extract(snapshot, model, scope, progress).findings
 
 
+@_sweeps
 def explain(
     snapshot: Snapshot, model: RelationModel, names: Sequence[str], scope: Scope
 ) -> Explanation:

@@ -1,6 +1,6 @@
 """The values that extraction considers for each column. An index has too many to type them all."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from factloom.arrays import Array, distinct, joined
 from factloom.index.snapshot import Snapshot
 from factloom.learn.columns import Values
 from factloom.learn.relation import RelationModel
-from factloom.learn.running import run_pattern
+from factloom.learn.running import run_patterns
 from factloom.learn.templates import DEFINING_VERBS
 from factloom.match.domains import Domain
 from factloom.match.scope import Scope
@@ -33,12 +33,12 @@ def column_values(
     if not unlisted:
         return columns
 
-    def rows_of(queries: Iterable[Query], narrowed: int = -1) -> list[Array]:
+    def rows_of(queries: Sequence[Query], narrowed: int = -1) -> list[Array]:
         ranges = {
             name: columns[n].range if n == narrowed else Range(domains[n])
             for n, name in enumerate(model.variables)
         }
-        return [known, *(run_pattern(snapshot, query, ranges, scope).tuples for query in queries)]
+        return [known, *(each.tuples for each in run_patterns(snapshot, queries, ranges, scope))]
 
     precise, proposers = _proposers(model)
     found = rows_of(proposers)

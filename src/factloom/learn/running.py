@@ -1,27 +1,32 @@
-"""Runs one of a relation's patterns on the matcher, whether it was learned or written by hand."""
+"""Runs a relation's patterns on the matcher, whether they were learned or written by hand."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
-from typing import NoReturn
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 
 from factloom.arrays import Array, joined
 from factloom.errors import QueryError
-from factloom.index.scans import map_here
+from factloom.index.scans import map_groups
 from factloom.index.snapshot import Snapshot
 from factloom.learn.misreadings import is_misread, is_modifier, is_possessor
-from factloom.match.hits import Hits
+from factloom.match.budget import Budget
+from factloom.match.hits import Hits, hits_end_to_end
 from factloom.match.matcher import Matcher
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
+from factloom.progress import Progress, silent
 from factloom.query.answering import supports_of, variable_domains
 from factloom.query.planner import Planner
 from factloom.query.scoring import Evaluation
 from factloom.results.support import Assignments, Support
 from factloom.syntax.tree import Pattern, Query, RelationClause, Variable, Word, bound_names
 from factloom.text import lexicon as lx
+
+_SEGMENTS_AT_ONCE = 2  # of a large index, on each thread
 
 
 @dataclass(frozen=True)
@@ -35,13 +40,61 @@ class Found:
 def run_pattern(
     snapshot: Snapshot, query: Query, ranges: Mapping[str, Range], scope: Scope
 ) -> Found:
-    if isinstance(query, Pattern) and set(bound_names(query)) == set(ranges):
-        hits = Matcher(snapshot, query, ranges, scope).run()
-        if not any(_is_negation(element) for element in query.elements):
-            hits = _well_read(snapshot, hits, query, ranges)
-        found = Assignments.of(str(query), hits, list(ranges))
-        tuples = np.stack(list(found.values.values()), axis=1)
-        return Found(tuples.astype(np.int64), [Support(found, np.arange(len(found)))])
+    return run_patterns(snapshot, [query], ranges, scope)[0]
+
+
+def run_patterns(
+    snapshot: Snapshot,
+    queries: Sequence[Query],
+    ranges: Mapping[str, Range],
+    scope: Scope,
+    progress: Progress = silent,
+) -> list[Found]:
+    """Each segment is visited once for all of them, as the index may be larger than memory."""
+    runs: dict[Query, _Run] = {
+        query: _Run(query, ranges, Matcher(snapshot, query, ranges, scope), Budget(snapshot))
+        for query in queries
+        if isinstance(query, Pattern) and set(bound_names(query)) == set(ranges)
+    }
+    parts: dict[Query, list[Hits]] = {pattern: [] for pattern in runs}
+    scan = partial(_scan, snapshot, list(runs.values()))
+    for done, results in enumerate(map_groups(snapshot, scan, _SEGMENTS_AT_ONCE)):
+        progress("Running patterns", done * _SEGMENTS_AT_ONCE, len(snapshot.segments))
+        for run, (hits, spent) in zip(runs.values(), results, strict=True):
+            run.budget.absorb(spent, run.pattern)
+            parts[run.pattern].append(hits)
+    found = {run.pattern: _found(run, parts.pop(run.pattern)) for run in runs.values()}
+    return [
+        found[query] if query in found else _planned(snapshot, query, ranges, scope)
+        for query in queries
+    ]
+
+
+class _Run(NamedTuple):
+    pattern: Pattern
+    ranges: Mapping[str, Range]
+    matcher: Matcher
+    budget: Budget
+
+
+def _scan(snapshot: Snapshot, runs: Sequence[_Run], group: range) -> list[tuple[Hits, Budget]]:
+    results = []
+    for pattern, ranges, matcher, budget in runs:
+        hits, spent = matcher.hits_in(group, budget)
+        if not any(map(_is_negation, pattern.elements)):
+            hits = _well_read(snapshot, hits, pattern, ranges)
+        results.append((hits, spent))
+    return results
+
+
+def _found(run: _Run, parts: list[Hits]) -> Found:
+    hits = hits_end_to_end(parts) if parts else run.matcher.run()  # an index may have no segment
+    found = Assignments.of(str(run.pattern), hits, list(run.ranges))
+    tuples = np.stack(list(found.values.values()), axis=1)
+    return Found(tuples.astype(np.int64), [Support(found, np.arange(len(found)))])
+
+
+def _planned(snapshot: Snapshot, query: Query, ranges: Mapping[str, Range], scope: Scope) -> Found:
     domains = variable_domains(snapshot, query, {}) | {n: r.domain for n, r in ranges.items()}
     planner = Planner(snapshot, scope, _refuse_relation)
     table = planner.run(query, domains)
@@ -96,11 +149,4 @@ def _well_read(
             misread[places] |= is_wrong(segment, layer.starts[spans], layer.ends[spans])
         return ~misread
 
-    kept = joined(list(map_here(snapshot, is_kept, np.diff(bounds).nonzero()[0].tolist())))
-    return replace(
-        hits,
-        values={name: column[kept] for name, column in hits.values.items()},
-        starts={name: column[kept] for name, column in hits.starts.items()},
-        positions=hits.positions[kept],
-        sentence_hashes=hits.sentence_hashes[kept],
-    )
+    return hits.take(joined(list(map(is_kept, np.diff(bounds).nonzero()[0].tolist()))))

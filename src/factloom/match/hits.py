@@ -1,11 +1,11 @@
 """What a pattern's search gives. Positions count through the whole index."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import Array, joined
 from factloom.index.layer import last_marked
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import kernel, member, prefetch, read
@@ -24,6 +24,22 @@ class Hits:
 
     def __len__(self) -> int:
         return len(self.positions)
+
+    def take(self, chosen: Array) -> "Hits":
+        return _made_from([self], lambda columns: columns[0][chosen])
+
+
+def hits_end_to_end(parts: Sequence[Hits]) -> Hits:
+    return _made_from(parts, joined)
+
+
+def _made_from(parts: Sequence[Hits], make: Callable[[list[Array]], Array]) -> Hits:
+    return Hits(
+        {name: make([part.values[name] for part in parts]) for name in parts[0].values},
+        {name: make([part.starts[name] for part in parts]) for name in parts[0].starts},
+        make([part.positions for part in parts]),
+        make([part.sentence_hashes for part in parts]),
+    )
 
 
 @dataclass(frozen=True)

@@ -85,10 +85,18 @@ class Matcher:
             for own, spent in map_groups(self._snapshot, functools.partial(self._scan, budget)):
                 budget.absorb(spent, self._pattern)
                 found.append(own)
+        return self._as_matches(end_to_end(found, self._lines))
+
+    def hits_in(self, group: range, whole: Budget) -> tuple[Hits, Budget]:
+        """Those in some segments, and what they cost."""
+        found, spent = self._scan(whole, group)
+        return self._as_matches(found).hits(), spent
+
+    def _as_matches(self, found: Found) -> Matches:
         lines = list(zip(self._named, range(FIRST_SLOT, self._lines, 2), strict=True))
         values = {slot.name: line for slot, line in lines}
         starts = {slot.name: line + 1 for slot, line in lines if slot is not self._about}
-        return Matches(self._snapshot, *end_to_end(found, self._lines), values, starts)
+        return Matches(self._snapshot, *found, values, starts)
 
     def _documents(self, group: range, budget: Budget) -> dict[int, Array]:
         """By segment and document: whether the pattern matches in it."""

@@ -4,19 +4,30 @@ A feature is a family with one or two words, such as `before: capital of`. Its h
 on its text, so weights that were learned on one index apply to any other.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, distinct, find, joined, mixed, numbered, ranges
+from factloom.arrays import (
+    Array,
+    Groups,
+    distinct,
+    find,
+    joined,
+    mixed,
+    numbered,
+    ranges,
+    run_starts,
+)
 from factloom.index import vocabulary
 from factloom.index.scans import map_here
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.text import lexicon as lx
+from factloom.text.interning import Interner
 from factloom.text.names import unqualified
 from factloom.text.tokens import string_hashes
 
@@ -90,7 +101,7 @@ def feature_hashes(descriptions: Sequence[str]) -> Array:
     return _hashes(np.array(families, np.int64), string_hashes(firsts), second_hashes)
 
 
-def _hashes(families: Array, first: Array, second: Array) -> Array:
+def _hashes(families: Array | int, first: Array, second: Array | int) -> Array:
     return mixed(mixed(first, families), second)
 
 
@@ -116,7 +127,7 @@ class _Texts:
 
 def read_word_profiles(snapshot: Snapshot, words: Array, uses: Array) -> Profiles:
     """The contexts of words, given as sorted hashes, where they are written in lower case."""
-    texts, observed = _Texts(), list[_Observed]()
+    texts, counter = _Texts(), _Counter(snapshot.positions)
     for segment in snapshot.segments:
         terms = segment.terms(words)
         owners, starts = segment.postings.gather(terms[terms > 0])
@@ -124,25 +135,25 @@ def read_word_profiles(snapshot: Snapshot, words: Array, uses: Array) -> Profile
         kept = _is_drawn(segment, starts, uses[owners] / _WORDS_READ)
         kept &= segment.words[starts] & lx.CASE == lx.LOWER
         starts = starts[kept].astype(np.int64)
-        observed += _contexts(segment, texts.of_terms(segment), owners[kept], starts, starts + 1)
-    return _counted(words, observed, texts.by_hash)
+        counter.add(_contexts(segment, texts.of_terms(segment), owners[kept], starts, starts + 1))
+    return counter.profiles(words, texts.by_hash)
 
 
 def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     """`entities` are sorted and distinct."""
     texts, names = _Texts(), snapshot.catalogue.names(entities)
-    everyone = np.arange(len(entities))
-    observed = [_Observed(everyone, NAME, texts.hashed(part)) for part in name_shapes(names)]
+    everyone, counter = np.arange(len(entities)), _Counter(snapshot.positions)
+    counter.add(_Observed(everyone, NAME, texts.hashed(part)) for part in name_shapes(names))
     neighbours: list[tuple[Array, Array]] = []
     read = partial(_read_segment, snapshot, entities, texts)
     readings = map_here(snapshot, read, snapshot.segments)
     for segment, (own, beside) in zip(snapshot.segments, readings, strict=True):
-        observed += own
+        counter.add(own)
         neighbours += beside
         labelled = find(entities, segment.entity_of_key[segment.arrays["labelled.keys"]])
         chosen = (labelled >= 0) & segment.is_live[segment.arrays["labelled.documents"]]
         labels = [segment.labels[n] for n in segment.arrays["labelled.labels"][chosen].tolist()]
-        observed.append(_Observed(labelled[chosen], LABEL, texts.hashed(labels)))
+        counter.add([_Observed(labelled[chosen], LABEL, texts.hashed(labels))])
     owners, others = (joined([pair[side] for pair in neighbours]) for side in (0, 1))
     # An entity is listed with itself, so that standing side by side makes two entities alike.
     owners, others = (
@@ -151,8 +162,8 @@ def read_profiles(snapshot: Snapshot, entities: Array) -> Profiles:
     )
     numbers, examples = numbered(others)
     other_names = texts.hashed(snapshot.catalogue.names(others[examples]))
-    observed.append(_Observed(owners, LISTED_WITH, other_names[numbers]))
-    return _counted(entities, observed, texts.by_hash)
+    counter.add([_Observed(owners, LISTED_WITH, other_names[numbers])])
+    return counter.profiles(entities, texts.by_hash)
 
 
 def _read_segment(
@@ -179,23 +190,44 @@ def introduced_with(snapshot: Snapshot, words: Sequence[str]) -> Array:
     return entities[entities >= 0]
 
 
-def _counted(entities: Array, observed: list[_Observed], strings: dict[int, str]) -> Profiles:
-    def column(field: int, dtype: type) -> Array:
-        parts = [np.broadcast_to(each[field], len(each.entities)) for each in observed]
-        return np.concatenate(parts, dtype=dtype, casting="unsafe")
+class _Counter:
+    """Counts observations as they come, and keeps only a number for each."""
 
-    rows, families, first, second = map(column, range(4), (np.int32, np.int8, np.int64, np.int64))
-    observed.clear()
-    hashes = _hashes(families, first, second)
-    columns, examples = numbered(hashes)
-    cells, counts = np.unique(rows.astype(np.int64) << 32 | columns, return_counts=True)
-    by_feature = (
-        hashes[examples],
-        families[examples].astype(np.int64),
-        first[examples],
-        second[examples],
-    )
-    return Profiles(entities, cells >> 32, cells & 0xFFFFFFFF, counts, *by_feature, strings)
+    def __init__(self, size: int) -> None:
+        self._numbers, self._cells = Interner(size), list[Array]()
+        self._features: list[tuple[Array, Array, Array]] = []
+
+    def add(self, observed: Iterable[_Observed]) -> None:
+        for entities, family, first, second in observed:
+            numbers, new = self._numbers.add(_hashes(family, first, second))
+            seconds = np.broadcast_to(second, len(first))[new]
+            self._features.append((np.full(len(new), family), first[new], seconds))
+            self._cells.append(entities.astype(np.int64) << 32 | numbers)
+
+    def profiles(self, entities: Array, strings: dict[int, str]) -> Profiles:
+        order = self._numbers.hashes.argsort()
+        columns = np.empty_like(order)
+        columns[order] = np.arange(len(order))
+        for cells in self._cells:
+            cells[:] = cells >> 32 << 32 | columns[cells & 0xFFFFFFFF]
+        cells, self._cells = joined(self._cells), []
+        cells.sort()
+        firsts = run_starts(cells).nonzero()[0]
+        counts, cells = np.diff(firsts, append=len(cells)), cells[firsts]
+        features = (joined([own[field] for own in self._features])[order] for field in range(3))
+        families, first, second = features
+        hashes = self._numbers.hashes[order]
+        return Profiles(
+            entities,
+            cells >> 32,
+            cells & 0xFFFFFFFF,
+            counts,
+            hashes,
+            families,
+            first,
+            second,
+            strings,
+        )
 
 
 def name_shapes(names: Sequence[str]) -> Iterator[list[str]]:
