@@ -52,9 +52,8 @@ class Anchor:
                         self.first = place - 1
                     self.cost, self._slot_place = cost, place
 
-    def chunks(self, group: range) -> Iterator[tuple[Array, Array, int]]:
-        """Some positions in these segments, their runs as in `steps`, and a guess at how many
-        such chunks are left."""
+    def chunks(self, group: range) -> Iterator[tuple[Array, Array]]:
+        """Some positions in these segments, and their runs as in `steps`."""
         pieces, runs, size = [], [], 0
         each = self._of_words if self._slot_place is None else self._of_slot
         for number, positions in zip(group, each(group), strict=True):
@@ -62,11 +61,10 @@ class Anchor:
                 pieces.append(positions[at : at + _CHUNK])
                 runs.append((number - group.start, size := size + len(pieces[-1])))
                 if size >= _CHUNK:
-                    left = len(positions) * (group.stop - number) - at
-                    yield joined(pieces), np.array(runs), left // size + 1
+                    yield joined(pieces), np.array(runs)
                     pieces, runs, size = [], [], 0
         if pieces:
-            yield joined(pieces), np.array(runs), 0
+            yield joined(pieces), np.array(runs)
 
     def _of_slot(self, group: range) -> Iterator[Array]:
         assert self._slot_place is not None

@@ -9,6 +9,7 @@ from factloom.arrays import Array, joined
 from factloom.index.layer import last_marked
 from factloom.index.snapshot import Snapshot
 from factloom.kernels import kernel, member, prefetch, read
+from factloom.match.collecting import Found
 from factloom.match.domains import Views, any_entity
 from factloom.match.steps import LEFT, SEGMENT, STOP, run_at
 
@@ -58,14 +59,11 @@ class Matches:
     def values(self, name: str) -> Array:
         return self.table[self.value_lines[name]]
 
-    def where(self, groups: Array, is_kept: Array, count: int) -> tuple["Matches", Array]:
-        """The `count` matches whose groups are kept, and those groups."""
-        kept, runs = np.empty((len(self.table) + 1, count + 1), np.int32), self.runs.copy()
-        _keep_groups.sized(self.snapshot.positions)(self.table, runs, groups, is_kept, kept)
-        table = kept[:-1, :count]
-        return Matches(self.snapshot, table, runs, self.value_lines, self.start_lines), kept[
-            -1, :count
-        ]
+    def where(self, is_kept: Array) -> tuple["Matches", Array]:
+        """A copy of the kept matches, and their places."""
+        lines, snapshot = np.arange(len(self.table)), self.snapshot
+        kept, places = Found(self.table, self.runs).chosen(lines, is_kept, snapshot.positions)
+        return Matches(snapshot, *kept, self.value_lines, self.start_lines), places
 
     def sentence_hashes(self) -> Array:
         hashes = np.empty(len(self), np.int64)
@@ -82,21 +80,6 @@ class Matches:
             self.table[LEFT] + self.snapshot.bases[self.runs[:, SEGMENT]].repeat(lengths),
             self.sentence_hashes(),
         )
-
-
-@kernel
-def _keep_groups(table: Array, runs: Array, groups: Array, is_kept: Array, kept: Array) -> None:
-    """`kept` has room for one more match. Its last line gets their groups."""
-    places, count, low = kept[len(table)], 0, 0
-    for run in range(len(runs)):
-        for match in range(low, runs[run, STOP]):
-            places[min(count, len(places) - 1)] = match
-            count += read(is_kept, read(groups, match))
-        low, runs[run, STOP] = int(runs[run, STOP]), min(count, len(places) - 1)
-    for line in range(len(table) + 1):
-        old, new = table[line] if line < len(table) else groups, kept[line]
-        for match in range(min(count, len(places) - 1)):
-            new[match] = read(old, places[match])
 
 
 @kernel

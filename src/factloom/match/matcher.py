@@ -12,7 +12,7 @@ from factloom.index.scans import map_groups
 from factloom.index.snapshot import Snapshot
 from factloom.match.anchors import Anchor
 from factloom.match.budget import Budget
-from factloom.match.collecting import Collector, Found, each_run, end_to_end
+from factloom.match.collecting import ALL_KEPT, Found, each_run, end_to_end
 from factloom.match.domains import any_entity
 from factloom.match.hits import Hits, Matches
 from factloom.match.lists import list_domain
@@ -25,8 +25,6 @@ from factloom.match.steps import FIRST_SLOT, LEFT, SEGMENT
 from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hash
-
-_ALL = np.empty(0, bool)
 
 
 class Matcher:
@@ -84,19 +82,19 @@ class Matcher:
         if self._anchor.cost:
             for own, spent in map_groups(self._snapshot, functools.partial(self._scan, budget)):
                 budget.absorb(spent, self._pattern)
-                found.append(own)
-        return self._as_matches(end_to_end(found, self._lines))
+                found += own
+        return self._as_matches(found)
 
     def hits_in(self, group: range, whole: Budget) -> tuple[Hits, Budget]:
         """Those in some segments, and what they cost."""
         found, spent = self._scan(whole, group)
         return self._as_matches(found).hits(), spent
 
-    def _as_matches(self, found: Found) -> Matches:
+    def _as_matches(self, found: list[Found]) -> Matches:
         lines = list(zip(self._named, range(FIRST_SLOT, self._lines, 2), strict=True))
         values = {slot.name: line for slot, line in lines}
         starts = {slot.name: line + 1 for slot, line in lines if slot is not self._about}
-        return Matches(self._snapshot, *found, values, starts)
+        return Matches(self._snapshot, *end_to_end(found, self._lines), values, starts)
 
     def _documents(self, group: range, budget: Budget) -> dict[int, Array]:
         """By segment and document: whether the pattern matches in it."""
@@ -104,25 +102,27 @@ class Matcher:
         holds = {number: np.zeros(len(segments[number].is_live), bool) for number in group}
         found, spent = self._scan(budget, group)
         budget.absorb(spent, self._pattern, keeps_matches=False)
-        for number, own in each_run(found.runs):
-            holds[number][segments[number].documents_at(found.table[LEFT, own])] = True
+        for table, runs in found:
+            for number, own in each_run(runs):
+                holds[number][segments[number].documents_at(table[LEFT, own])] = True
         return holds
 
-    def _scan(self, whole: Budget, group: range) -> tuple[Found, Budget]:
+    def _scan(self, whole: Budget, group: range) -> tuple[list[Found], Budget]:
         """Some segments' matches, and what they cost."""
         budget, anchor, holds = whole.share(), self._anchor, None
-        found = Collector(self._lines, self._snapshot.positions)
+        found, size = list[Found](), self._snapshot.positions
         domain, terms = anchor.entities, anchor.terms[group.start : group.stop]
         route = route_from(self._steps, anchor.first, anchor.stop)
-        for positions, runs, chunks_left in anchor.chunks(group):
+        for positions, runs in anchor.chunks(group):
             partial = Partial(domain, group, terms, positions, runs, anchor.stop - anchor.first)
             if self._extend(partial, route, budget):
                 holds = holds or [phrase._documents(group, budget) for phrase in self._within]
                 runs[:, SEGMENT] += group.start
                 lines, is_kept = self._finish(partial, holds)
-                added = found.add(partial.table, runs, lines, is_kept, chunks_left)
-                budget.keep(added, self._pattern)
-        return found.whole(), budget
+                kept, places = Found(partial.table, runs).chosen(lines, is_kept, size)
+                budget.keep(len(places), self._pattern)
+                found.append(kept)
+        return found, budget
 
     def _extend(self, partial: Partial, route: Route, budget: Budget) -> bool:
         """Takes every step from the anchor. Returns whether any match is left."""
@@ -153,7 +153,7 @@ class Matcher:
             differ = one.range.domain.identities(its) != other.range.domain.identities(others)
             tests.append(its == others if one.name == other.name else differ)
         order = [*range(FIRST_SLOT), *(n + m for n in lines.values() for m in (0, 1))]
-        return np.array(order), functools.reduce(np.logical_and, tests) if tests else _ALL
+        return np.array(order), functools.reduce(np.logical_and, tests) if tests else ALL_KEPT
 
     def _admitted(self, partial: Partial, holds: list[dict[int, Array]]) -> Array:
         """By match: whether its sentence and document will do. It binds the subject too."""

@@ -2,12 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import replace
 
 import numpy as np
 
 from factloom.arrays import Array, packed
-from factloom.kernels import kernel, read
+from factloom.kernels import kernel
 from factloom.match.domains import Domain
 from factloom.match.hits import Matches
 from factloom.query.doubts import match_weights
@@ -52,11 +51,10 @@ class PatternRows(LeafRows):
 
     def _matches_of(self, chosen: Array) -> tuple[Matches, Array]:
         """A copy, with the assignment of each."""
-        if len(chosen) == len(self.weights):
-            return replace(self._matches, table=self._matches.table.copy()), self._row_of_match
         is_chosen = np.zeros(len(self.weights), bool)
-        count = _choose.sized(self._size)(chosen.astype(np.int64), self.weights, is_chosen)
-        return self._matches.where(self._row_of_match, is_chosen, count)
+        is_chosen[chosen] = True
+        matches, places = self._matches.where(is_chosen.take(self._row_of_match))
+        return matches, self._row_of_match.take(places)
 
     def supports(self, chosen: Array) -> list[Support]:
         found = Assignments.of(
@@ -83,16 +81,6 @@ class PatternRows(LeafRows):
 def _count(rows: Array, counts: Array) -> None:
     for row in rows:
         counts[row] += 1
-
-
-@kernel
-def _choose(chosen: Array, counts: Array, is_chosen: Array) -> int:
-    """Marks the chosen rows, and counts their matches."""
-    matches = 0
-    for row in chosen:
-        matches += read(counts, row) * (not is_chosen[row])
-        is_chosen[row] = True
-    return matches
 
 
 @kernel
