@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from factloom.arrays import Array, distinct, find
+from factloom.arrays import NONE, Array, distinct, find
 from factloom.errors import QueryError
 from factloom.index.snapshot import Snapshot
 from factloom.learn.candidates import Candidates
@@ -129,15 +129,25 @@ def profile_values(
 
 
 class ColumnTyper:
-    def __init__(self, snapshot: Snapshot, seeds: Array, profiles: Profiles, header: str) -> None:
+    def __init__(
+        self,
+        snapshot: Snapshot,
+        seeds: Array,
+        profiles: Profiles,
+        header: str,
+        vouched: Array = NONE,
+    ) -> None:
+        """`vouched` are the values of all the rows that the user has given or accepted."""
         self.seeds, self.profiles = distinct(seeds), profiles
-        self._header = header
+        self._header, self._accepted = header, np.setdiff1d(vouched, seeds)
         self._is_named = profiles.described_as([f"is a: {noun}" for noun in nouns_of(header)])
         self.learner = TypeLearner(snapshot, profiles, profiles.entities.searchsorted(self.seeds))
 
     @cached_property
     def natural(self) -> LearnedType | None:
-        return self.learner.natural(self._header)
+        return self.learner.natural(
+            self._header, self.profiles.entities.searchsorted(self._accepted)
+        )
 
     def choose(self, fillers: Array, is_key: bool) -> LearnedType | None:
         """The natural class if it is small, or narrows the keys; else whatever is like the fillers.

@@ -59,12 +59,14 @@ class _Learner:
         profiles = profile_values(
             self._snapshot,
             np.concatenate([self._known, first.tuples])[:, self.untyped],
-            np.append(np.full(len(self._known), np.inf), first.weights),
+            np.append(np.ones(len(self._known)), first.weights),
             [self._draft.headers[number] for number in self.untyped],
         )
         headers = self._draft.headers
         typers = {
-            n: ColumnTyper(self._snapshot, self.seeds[:, n], profiles, headers[n])
+            n: ColumnTyper(
+                self._snapshot, self.seeds[:, n], profiles, headers[n], self._known[:, n]
+            )
             for n in self.untyped
         }
         for number, typer in typers.items():

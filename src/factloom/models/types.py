@@ -26,6 +26,7 @@ _LEANING, _LEAST_SEED_SCORE = 0.5, 0.05
 _FEW_EXAMPLES, _STRAY_SHARE = 50, 0.3
 _CLOSED_LEAK, _LOOSE_LEAK = 0.04, 0.12
 _LARGEST_LOOSE, _LOOSE_TYPICAL = 250, 0.3
+_HELD_SHARE = 0.7  # of the accepted names, which are borderline by design
 _DISTINCT = 0.45  # a typical member's score, where use alone tells members from the rest
 
 
@@ -110,10 +111,12 @@ class TypeLearner:
         self._snapshot, self._profiles, self._seeds = snapshot, profiles, seeds
         self._everyone = np.ones(len(profiles.entities), bool)
 
-    def natural(self, header: str) -> LearnedType | None:
+    def natural(self, header: str, accepted: Array) -> LearnedType | None:
         """A class that the seeds belong to whatever the relation, such as countries."""
         counts = self._snapshot.catalogue.counts[self._profiles.entities]
         cluster = cluster_around(self._profiles, counts, self._seeds, self.likeness)
+        if cluster and np.isin(accepted, cluster.members).sum() < _HELD_SHARE * len(accepted):
+            cluster = None  # it is a slice of what the user means, as the metals are of elements
         if cluster and cluster.leak <= _CLOSED_LEAK:
             return self._closed(cluster.members, _LEANING) or self._defined(header)
         learned = self._defined(header)
