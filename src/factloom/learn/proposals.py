@@ -21,6 +21,8 @@ from factloom.text import lexicon as lx
 
 _LEADING = 3
 _PROPOSING_SHARE = 0.7  # of the best precision; looser patterns only rank what these propose
+_WORDED_SHARE = 0.6  # of that, for a tight pattern beside a narrow column
+_MOST_DEFINED = 20_000  # names that are considered because the text calls them by the type's noun
 _NARROW = 1500  # values: beside so few, even a loose pattern proposes little
 
 
@@ -40,7 +42,7 @@ def column_values(
         }
         return [known, *(each.tuples for each in run_patterns(snapshot, queries, ranges, scope))]
 
-    precise, proposers = _proposers(model)
+    beside_narrow, proposers = _proposers(model)
     found = rows_of(proposers)
     proposed = np.concatenate(found)
     types = {n: c.learned for n, c in enumerate(model.columns) if c.learned and c.is_open}
@@ -51,7 +53,7 @@ def column_values(
         return columns
 
     pools = [background(snapshot), *(proposed[:, n] for n in types)]
-    pools += [likely_members(snapshot, learned.nouns) for learned in types.values()]
+    pools += [likely_members(snapshot, learned.nouns, _MOST_DEFINED) for learned in types.values()]
     profiles = read_profiles(snapshot, distinct(joined(pools)))
     for n, learned in types.items():
         vouched = _vouched(found, n, learned, profiles)
@@ -59,7 +61,7 @@ def column_values(
 
     narrowest = min(range(len(columns)), key=lambda n: columns[n].size)
     if columns[narrowest].size < _NARROW and (others := [n for n in types if n != narrowest]):
-        found = rows_of(precise, narrowest)
+        found = rows_of(beside_narrow, narrowest)
         profiles = read_profiles(snapshot, distinct(np.concatenate(found)[:, others].ravel()))
         for n in others:
             vouched = _vouched(found, n, types[n], profiles)
@@ -77,13 +79,17 @@ def _vouched(
 
 
 def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:
-    """The precise patterns; and of those, the few best and all that pin each value with a word."""
+    """Those that propose beside a narrow column, and the fewer that propose anywhere.
+
+    The latter are precise, and either among the few best or pin each value with a word.
+    """
     patterns = sorted(model.active_patterns, key=lambda p: -(p.precision**4) * (p.recall or 1))
     least = _PROPOSING_SHARE * max((pattern.precision for pattern in patterns), default=0)
     precise = [parse(pattern.query) for pattern in patterns if pattern.precision >= least]
     tight = [query for query in precise if _is_tight(query)]
     proposers = [*tight[: _LEADING - 1], *precise[:1], *tight, *precise[:_LEADING]]
-    return precise, list(dict.fromkeys(proposers))
+    worded = (parse(p.query) for p in patterns if _WORDED_SHARE * least <= p.precision < least)
+    return [*precise, *filter(_is_tight, worded)], list(dict.fromkeys(proposers))
 
 
 def has_content(pattern: Pattern) -> bool:

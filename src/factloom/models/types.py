@@ -79,17 +79,17 @@ def shared_nouns(snapshot: Snapshot, seeds: Array) -> list[str]:
     return [f.removeprefix("is a: ") for f in profiles.describe(snapshot, is_shared.nonzero()[0])]
 
 
-def likely_members(snapshot: Snapshot, nouns: Sequence[str]) -> Array:
+def likely_members(snapshot: Snapshot, nouns: Sequence[str], most: int = _BACKGROUND) -> Array:
     """The commonest of the names that a document introduces with one of the nouns."""
-    return _commonest(snapshot, pf.introduced_with(snapshot, nouns))
+    return _commonest(snapshot, pf.introduced_with(snapshot, nouns), most)
 
 
-def _commonest(snapshot: Snapshot, entities: Array) -> Array:
+def _commonest(snapshot: Snapshot, entities: Array, most: int) -> Array:
     counts = snapshot.catalogue.counts[entities]
-    if len(counts) > _BACKGROUND:
-        is_common = counts >= np.partition(counts, -_BACKGROUND)[-_BACKGROUND]
+    if len(counts) > most:
+        is_common = counts >= np.partition(counts, -most)[-most]
         entities, counts = entities[is_common], counts[is_common]
-    return entities[np.argsort(-counts, kind="stable")[:_BACKGROUND]]
+    return entities[np.argsort(-counts, kind="stable")[:most]]
 
 
 def background(snapshot: Snapshot) -> Array:
@@ -98,7 +98,7 @@ def background(snapshot: Snapshot) -> Array:
     def choose() -> Array:
         catalogue = snapshot.catalogue
         names = (catalogue.kinds == kinds.NAME).nonzero()[0]
-        commonest = _commonest(snapshot, names)
+        commonest = _commonest(snapshot, names, _BACKGROUND)
         return np.union1d(commonest, names[:: max(len(names) // _BACKGROUND, 1)])
 
     return snapshot.cached("background", choose)
