@@ -62,7 +62,7 @@ class Segment:
         self.labels = Strings(arrays, "label.strings")
         self.subject_keys = arrays["document.subject_keys"]
         self.document_ids = arrays["document.ids"]
-        self.text = Text(arrays, self.words, self.term_strings)
+        self.text = Text.stored(arrays, self.words)
         self._records = LongText(arrays, "records")
 
     # The commit adds these arrays; the rest never change.
@@ -131,8 +131,12 @@ class Segment:
     def document_text(self, document: int) -> str:
         owners, layer = self.sentence_documents.data, self.sentences
         first, last = bisect_left(owners, document), bisect_right(owners, document) - 1
-        body = self.text.read(layer.starts[first] - 1, layer.ends[last]) if first <= last else ""
-        return body + self.text.tails[document]
+        body = (
+            self.text.read(layer.starts.data[first] - 1, layer.ends.data[last])
+            if first <= last
+            else ""
+        )
+        return body + Strings(self.arrays, "tails")[document]
 
     def sentence_text(self, sentence: int) -> str:
         return self.text.read(

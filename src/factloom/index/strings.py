@@ -46,10 +46,7 @@ class Strings:
         return len(self.bytes)
 
     def __getitem__(self, index: int) -> str:
-        return str(self.encoded(index), "utf-8")
-
-    def encoded(self, index: int) -> memoryview:
-        return self._data[self._offsets[index] : self._offsets[index + 1]]
+        return str(self._data[self._offsets[index] : self._offsets[index + 1]], "utf-8")
 
 
 class LongText:

@@ -5,32 +5,47 @@ a sentence goes to the empty position there. Most pieces are a regular spelling 
 none. The odd ones are stored as they are, and so is what follows each document's last token.
 """
 
-from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, offsets_of, ranges
+from factloom.arrays import Array, Ragged, offsets_of, ranges
 from factloom.index.damage import naming_damage
-from factloom.index.packing import Packed, pack
-from factloom.index.strings import Strings
-from factloom.kernels import filled, kernel
+from factloom.index.packing import Packed, pack, unpack
+from factloom.index.strings import Strings, stored_ragged
+from factloom.kernels import Record, filled, kernel, read
 from factloom.mentions.analysis import Analysis
 from factloom.text import lexicon as lx
 from factloom.text.characters import text_of
-from factloom.text.forms import RECASED
+from factloom.text.forms import recased
 
 _SPACE = ord(" ")
-_SPELLINGS_KEPT = 2048  # in each segment that is read
+_BYTES_A_PIECE = 16  # mostly enough
 
 
-class Text:
-    def __init__(self, arrays: Mapping[str, Array], words: Packed, terms: Strings) -> None:
-        self._words, self.is_spaced = words, Packed.of(arrays["text.is_spaced"])
-        self._terms, self._odd_positions = terms, arrays["odd.positions"].data
-        self._odd_pieces, self.tails = Strings(arrays, "odd.pieces"), Strings(arrays, "tails")
-        self._piece = lru_cache(_SPELLINGS_KEPT)(self._regular_piece)
+@dataclass(frozen=True)
+class _Bytes(Ragged, Record):
+    """Strings, as a kernel takes them."""
+
+
+@dataclass(frozen=True)
+class Text(Record):
+    words: Packed
+    is_spaced: Packed
+    terms: _Bytes
+    odd_positions: Array
+    odd_pieces: _Bytes
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array], words: Packed) -> Self:
+        terms, pieces = (
+            _Bytes(**vars(stored_ragged(arrays, n))) for n in ("term.strings", "odd.pieces")
+        )
+        return cls(
+            words, Packed.of(arrays["text.is_spaced"]), terms, arrays["odd.positions"], pieces
+        )
 
     @staticmethod
     def arrays(
@@ -46,15 +61,30 @@ class Text:
     @naming_damage
     def read(self, start: int, end: int) -> str:
         """The pieces at these positions."""
-        words, is_spaced = self._words[start:end].tolist(), self.is_spaced[start:end].tolist()
-        pieces, positions = list(map(self._piece, words, is_spaced)), self._odd_positions
-        for odd in range(bisect_left(positions, start), bisect_left(positions, end)):
-            pieces[positions[odd] - start] = self._odd_pieces[odd]
-        return "".join(pieces)
+        spell, room = _spell.sized(len(self.words)), _BYTES_A_PIECE * (end - start)
+        while (size := spell(self, start, end, letters := np.empty(room, np.uint8))) > room:
+            room = size
+        return str(letters.data[:size], "utf-8")
 
-    def _regular_piece(self, word: int, is_spaced: int) -> str:
-        term = self._terms.encoded(word >> 2).tobytes()
-        return " " * is_spaced + RECASED[word & lx.CASE](term).decode()
+
+@kernel
+def _spell(text: Text, start: int, end: int, letters: Array) -> int:
+    """Counts the bytes of some pieces, and writes as many as there is room for."""
+    odd, high, size = 0, len(text.odd_positions), 0
+    while odd < high:
+        middle = (odd + high) >> 1
+        odd, high = (middle + 1, high) if text.odd_positions[middle] < start else (odd, middle)
+    for position in range(start, end):
+        is_odd = odd < len(text.odd_positions) and text.odd_positions[odd] == position
+        word = odd << 2 if is_odd else unpack(text.words, position)
+        strings, odd = text.odd_pieces if is_odd else text.terms, odd + int(is_odd)
+        first, stop = read(strings.offsets, word >> 2), read(strings.offsets, (word >> 2) + 1)
+        for at in range(first - (0 if is_odd else unpack(text.is_spaced, position)), stop):
+            letter = read(strings.values, at) if at >= first else _SPACE
+            if size < len(letters):
+                letters[size] = recased(letter, word & lx.CASE, at == first)
+            size += 1
+    return size
 
 
 def pieces_of(analysis: Analysis) -> tuple[Array, Array, list[str], list[str]]:

@@ -15,6 +15,7 @@ from factloom.results.evidence import Evidence
 from factloom.results.support import EVIDENCE_KEPT, Picks, Support, pick_sentences
 
 OWN_COLUMNS = ("score", "kept", "count", "inferred", "evidence", "source")
+_ATTRIBUTES = [name.replace("evidence", "_sentence") for name in OWN_COLUMNS]  # of a row
 _PAGE = 2000  # rows whose names and sentences are looked up together
 
 
@@ -195,11 +196,12 @@ class Row(Mapping[str, Any]):
 
     @cached_property
     def evidence(self) -> list[Evidence]:
-        return [self._page.evidence(pick) for pick in self._picks]
+        others = map(self._page.evidence, self._picks[1:])
+        return [self.best_evidence, *others] if self.best_evidence else []
 
     @cached_property
     def best_evidence(self) -> Evidence | None:
-        return self._page.evidence(self._picks[0]) if self._picks else None
+        return next(map(self._page.evidence, self._picks), None)
 
     @property
     def source(self) -> str:
@@ -209,22 +211,21 @@ class Row(Mapping[str, Any]):
 
     @property
     def _picks(self) -> range:
-        return range(*self._page.picks.offsets[self._place : self._place + 2])
+        return range(*self._page.picks.offsets.data[self._place : self._place + 2])
 
     def cells(self) -> tuple[Any, ...]:
         """The value of every column, in order."""
-        return *self.names, *map(self._own, OWN_COLUMNS)
+        return *self.names, *[getattr(self, name) for name in _ATTRIBUTES]
 
-    def _own(self, column: str) -> Any:
-        if column != "evidence":
-            return getattr(self, column)
+    @property
+    def _sentence(self) -> str:
         return self.best_evidence.sentence if self.best_evidence else ""
 
     def __getitem__(self, column: str) -> Any:
         if column not in self._table.columns:
             raise KeyError(column)
         place, width = self._table.columns.index(column), len(self._table.value_columns)
-        return self.names[place] if place < width else self._own(OWN_COLUMNS[place - width])
+        return self.names[place] if place < width else getattr(self, _ATTRIBUTES[place - width])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._table.columns)

@@ -146,7 +146,11 @@ def _ranks_in_runs(ordered: Array) -> Array:
 
 
 def _sentence_lengths(segment: Segment, sentences: Array) -> Array:
-    return segment.sentences.ends[sentences] - segment.sentences.starts[sentences]
+    """From the next start, which lies beside this one in memory, as the end does not."""
+    layer = segment.sentences
+    following = layer.starts.take(sentences + 1, mode="clip")
+    ends = np.where(sentences + 1 < len(layer), following - 1, layer.ends[-1])
+    return ends - layer.starts[sentences]
 
 
 def _read_at(
