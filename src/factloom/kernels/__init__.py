@@ -14,6 +14,7 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from contextvars import ContextVar
 from dataclasses import fields
 from functools import cached_property
+from operator import attrgetter
 from time import thread_time
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -29,6 +30,7 @@ WORTH_COMPILING = 150_000  # characters of text, or positions of an index
 _PATIENCE = 0.25  # seconds that a process may spend interpreting one kernel
 NOT_FOR_KERNELS = {"for kernels": False}  # the metadata of such a field of a record
 always_compiled = ContextVar("always_compiled", default=False)
+_layout = attrgetter("dtype", "ndim", "flags.c_contiguous")
 _loops: list[Callable[..., Any]] = []
 unregistered_helpers: list[Callable[..., Any]] = []
 
@@ -112,8 +114,9 @@ def _described(values: Iterable[Any], words: list[int]) -> tuple[tuple[Any, ...]
     shapes: list[Any] = []
     for value in values:
         if type(value) is np.ndarray:
-            strides, dtype = value.strides, value.dtype
-            shapes.append((dtype, len(strides), strides[-1] == dtype.itemsize or not value.size))
+            shape = _layout(value)
+            # Only the last axis need be dense, as it is in some columns of a table.
+            shapes.append(shape if shape[2] else (*shape[:2], value.strides[-1] == value.itemsize))
             words.append(id(value))
         elif type(value) is int or not isinstance(value, Record):
             shapes.append(None)

@@ -26,6 +26,8 @@ from factloom.mentions import kinds
 from factloom.syntax.tree import GAP_WORDS, Entity, Gap, Pattern, Variable, Wildcard, Word
 from factloom.text.tokens import string_hash
 
+_SKIPPING = Wildcard, Gap
+
 
 class Matcher:
     def __init__(
@@ -35,7 +37,7 @@ class Matcher:
         scope.validate(snapshot)
         elements = pattern.elements
         self._steps = [self._step(place, element) for place, element in enumerate(elements)]
-        self._may_repeat = sum(isinstance(e, Gap | Wildcard) for e in elements) > 2
+        self._may_repeat = len([e for e in elements if isinstance(e, _SKIPPING)]) > 2
         self._slots = {at: step for at, step in enumerate(self._steps) if isinstance(step, Slot)}
         if not self._slots and not any(isinstance(element, Word) for element in elements):
             raise QueryError(f"{pattern} has only wildcards. Add a word to it.")
@@ -60,7 +62,7 @@ class Matcher:
     def _step(self, place: int, element: Word | Variable | Entity | Wildcard | Gap) -> Step:
         if isinstance(element, Word):
             return range(place, place + 1)
-        if isinstance(element, Wildcard | Gap):
+        if isinstance(element, _SKIPPING):
             return element
         before, _, after = (None, *self._pattern.elements, None)[place : place + 3]
         cuts = kinds.CUT_LEFT * isinstance(before, Word) | kinds.CUT_RIGHT * isinstance(after, Word)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, overload
 
 import numpy as np
@@ -74,9 +74,15 @@ class Rows(Sequence["Row"]):
         self.below_cutoff = len(is_kept) - len(shown)
         self.notes = findings.notes
         self.value_columns = list(findings.headers or findings.domains)
-        self.own_columns = {name: unused_name(name, self.value_columns) for name in OWN_COLUMNS}
-        self.columns = [*self.value_columns, *self.own_columns.values()]
         self._last_page: _Page | None = None
+
+    @cached_property
+    def own_columns(self) -> dict[str, str]:
+        return {name: unused_name(name, self.value_columns) for name in OWN_COLUMNS}
+
+    @cached_property
+    def columns(self) -> list[str]:
+        return [*self.value_columns, *self.own_columns.values()]
 
     def __len__(self) -> int:
         return len(self.order)
@@ -100,7 +106,7 @@ class Rows(Sequence["Row"]):
     def _rows(self, order: Array) -> Iterator["Row"]:
         for first in range(0, len(order), _PAGE):
             page = _Page(self, order[first : first + _PAGE])
-            yield from (Row(page, place) for place in range(len(page.rows)))
+            yield from map(partial(Row, page), range(len(page.rows)))
 
     def __repr__(self) -> str:
         lines = [f"  {' | '.join(row.names)}  ({row.score:.3g})" for row in self[:10]]
