@@ -5,12 +5,15 @@ import pytest
 from worlds import bands, names, world
 
 import factloom
+from factloom.index import scans
 from factloom.learn import sampling
 from factloom.learn.graph import ContextGraph
 from factloom.learn.occurrences import find_occurrences
 from factloom.match.domains import any_entity
 from factloom.match.scope import Scope
 from factloom.match.slots import Range
+from factloom.models import types
+from factloom.models.clusters import Cluster
 from factloom.syntax.tree import Variable
 
 COLUMNS = ["country", "city"]
@@ -84,6 +87,39 @@ def test_a_very_large_index_is_learned_in_part_and_extracted_whole(tmp_path, mon
     relation = index.learn(FIRM_SEEDS, ["firm", "city"])
     assert found(relation.rows) == {*FIRM_SEEDS, ("Delmar", "Porto")}
     assert [note for note in relation.notes if "learned from the 2% of the index" in note]
+
+
+def test_a_sweep_that_gives_pages_back_changes_no_row(tmp_path, monkeypatch):
+    for sentence in FIRMS:
+        index = factloom.build(tmp_path / "large.idx", [{"text": sentence}])
+    expected = [row.cells() for row in index.learn(FIRM_SEEDS).rows]
+    monkeypatch.setattr(scans, "_WORTH_THREADS", 0)
+    monkeypatch.setattr(scans, "_RELEASE_SECONDS", 0.001)
+    assert [row.cells() for row in index.learn(FIRM_SEEDS).rows] == expected
+
+
+def test_a_header_alone_is_no_seed(build, cli, tmp_path):
+    index = build([*FIRMS, "Each firm has a city. The firm is headquartered in that city."])
+    (seeds := tmp_path / "seeds.csv").write_text("Firm,City\n")
+    finished = cli("learn", index.path, seeds)
+    assert finished.code and "has a header and no rows" in finished.stderr
+    seeds.write_text("Alderco,Oslo\n")
+    assert "Delmar,Porto" in cli("learn", index.path, seeds, "--all").stdout
+
+
+def test_a_class_that_lacks_the_accepted_names_is_not_the_type(build, monkeypatch):
+    index, others = build(WORLD.documents), sorted(CAPITALS - set(WORLD.seeds))
+    members = index.snapshot.catalogue.find([country for country, _ in WORLD.seeds + others[:8]])
+
+    def a_slice(profiles, *_):
+        return Cluster(np.isin(profiles.entities, members).nonzero()[0], 0.0)
+
+    monkeypatch.setattr(types, "cluster_around", a_slice)
+    monkeypatch.setattr(types, "_LEANING", 0)
+    relation = index.learn(WORLD.seeds, COLUMNS)
+    assert "closed class" in relation.model.columns[0].learned.description
+    again = index.learn(relation.accept(others[-1]).accept(others[-2]))
+    assert "closed class" not in again.model.columns[0].learned.description
 
 
 def test_contexts_are_what_the_matcher_finds(build):

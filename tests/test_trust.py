@@ -17,6 +17,8 @@ from small_inputs import files_in, found, write_lines
 
 import factloom
 from factloom import IndexFileError
+from factloom.index.arrayfile import read_arrays, write_arrays
+from factloom.index.manifest import Manifest, new_file_name
 from factloom.models.vectors import VECTORS_FILE, save_vectors
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
@@ -144,6 +146,16 @@ def test_flipped_bytes_are_found_by_check_and_never_crash_a_query(folder, name):
             [row.names for row in index.query("$x sailed to $y in $z:year")]
         except IndexFileError as error:
             assert path.name in str(error)
+
+
+def test_an_index_that_lacks_an_array_is_named(folder, cli):
+    manifest = Manifest.read(folder)
+    arrays = read_arrays(folder, manifest.segments[0])
+    del arrays["words"]
+    lacking = write_arrays(folder / new_file_name("segment"), arrays)
+    Manifest((lacking, *manifest.segments[1:]), manifest.catalogue).write(folder)
+    finished = cli("info", folder)
+    assert finished.code and f"{folder} does not hold the arrays" in finished.stderr
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder, cli):

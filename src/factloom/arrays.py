@@ -112,7 +112,7 @@ class Ragged:
     def gather(self, indexes: Array) -> tuple[Array, Array]:
         """The chosen lists end to end: for each value, its list's place in `indexes`, and it."""
         owner, places = ranges(self.offsets[indexes], self.lengths(indexes))
-        return owner, self.values.take(places, axis=0)
+        return owner, self.values[places]
 
 
 def _sorted(keys: Array) -> tuple[Array, Array]:

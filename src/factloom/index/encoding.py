@@ -14,8 +14,9 @@ from factloom.arrays import Array
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
 from factloom.index.packing import Postings
+from factloom.index.pieces import pieces_of
 from factloom.index.strings import LongText, Strings
-from factloom.index.text import Text, pieces_of
+from factloom.index.text import Text
 from factloom.index.words import as_words, word_arrays
 from factloom.kernels import kernel
 from factloom.mentions import kinds

@@ -18,7 +18,7 @@ from factloom.index.workers import Advance
 from factloom.sources.document import Batch, Document, Skipped
 from factloom.text.tokens import string_hashes
 
-SEGMENT_CHARACTERS = 64_000_000  # a worker needs about twenty times this many bytes
+SEGMENT_CHARACTERS = 64_000_000  # a worker needs about thirteen times this many bytes
 _WORTH_RESUMING = 16_000_000  # characters; a smaller segment is made again in a second or two
 _ERRORS_SHOWN = 5
 

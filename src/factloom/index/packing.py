@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, offsets_of, ranges
+from factloom.arrays import Array, Groups, Ragged, offsets_of
 from factloom.kernels import Record, kernel, kernel_helper, prefetch, read
 
 _HEADER = 2  # 32-bit words: the width and the length
@@ -56,11 +56,10 @@ class Packed(Record):
 
 
 @dataclass(frozen=True)
-class Postings(Record):
-    """Lists of packed integers: list `i` is `values[offsets[i]:offsets[i + 1]]`."""
+class Postings(Ragged, Record):
+    """Lists of packed integers."""
 
-    offsets: Array
-    values: Packed
+    values: Packed  # type: ignore[assignment]  # it is indexed as an array is
 
     @staticmethod
     def arrays(name: str, offsets: Array, values: Array, size: int) -> dict[str, Array]:
@@ -75,17 +74,6 @@ class Postings(Record):
     @classmethod
     def stored(cls, arrays: Mapping[str, Array], name: str) -> Self:
         return cls(arrays[f"{name}.offsets"], Packed.of(arrays[f"{name}.values"]))
-
-    def __getitem__(self, index: int) -> Array:
-        return self.values[self.offsets[index] : self.offsets[index + 1]]
-
-    def lengths(self, indexes: Array) -> Array:
-        return self.offsets[indexes + 1] - self.offsets[indexes]
-
-    def gather(self, indexes: Array) -> tuple[Array, Array]:
-        """The chosen lists end to end: for each value, its list's place in `indexes`, and it."""
-        owner, places = ranges(self.offsets[indexes], self.lengths(indexes))
-        return owner, self.values[places]
 
 
 @kernel_helper

@@ -32,7 +32,7 @@ NOT_FOR_KERNELS = {"for kernels": False}  # the metadata of such a field of a re
 always_compiled = ContextVar("always_compiled", default=False)
 _layout = attrgetter("dtype", "ndim", "flags.c_contiguous")
 _loops: list[Callable[..., Any]] = []
-unregistered_helpers: list[Callable[..., Any]] = []
+helpers: set[Callable[..., Any]] = set()
 
 
 class kernel(Generic[P, R]):
@@ -139,7 +139,7 @@ def filled(
 
 def kernel_helper(function: F) -> F:
     """Lets kernels call `function`."""
-    unregistered_helpers.append(function)
+    helpers.add(function)
     return function
 
 

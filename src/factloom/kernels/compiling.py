@@ -15,12 +15,12 @@ from numba.extending import overload, register_jitable
 
 from factloom.kernels import (
     bit_count,
+    helpers,
     member,
     member_shapes,
     prefetch,
     read,
     record_shapes,
-    unregistered_helpers,
     unsigned,
 )
 
@@ -40,8 +40,8 @@ _OPTIONS: dict[str, Any] = {
 
 def compiled_module(loop: Callable[..., Any], shapes: tuple[Any, ...], name: str) -> Any:
     """An LLVM module whose function `name` runs the loop on the arguments at an address."""
-    while unregistered_helpers:
-        register_jitable(**_INLINED)(unregistered_helpers.pop())
+    for helper in list(helpers):
+        _register(helper)
     argument_types = types.Tuple([_type_of(shape) for shape in shapes])
     jitted = njit(forceinline=True, **_OPTIONS)(loop)
     jitted.compile(tuple(argument_types))
@@ -65,6 +65,11 @@ def compiled_module(loop: Callable[..., Any], shapes: tuple[Any, ...], name: str
     if foreign := [called for called in declared if not called.startswith("llvm.")]:
         raise TypeError(f"The kernel {loop.__name__} needs {', '.join(foreign)} at run time.")
     return module
+
+
+@cache
+def _register(helper: Callable[..., Any]) -> None:
+    register_jitable(**_INLINED)(helper)
 
 
 @cache

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from importlib.util import cache_from_source
-from inspect import getmodule
+from inspect import isfunction, ismodule
 from pathlib import Path
 from threading import Lock
 from typing import Any
@@ -20,6 +20,7 @@ from llvmlite import binding as llvm
 from xxhash import xxh3_64_hexdigest
 
 from factloom.files import replacing
+from factloom.kernels import helpers
 
 _ENTRY = "entry"
 _USER_CACHE = Path(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "factloom")  # noqa: PTH111
@@ -75,15 +76,12 @@ def _sources(name: str) -> str:
     """A digest of all that a module's kernels can depend on: it, and what it imports from us."""
     members = vars(sys.modules[name])
     numbers = sorted((n, value) for n, value in members.items() if isinstance(value, int))
-    modules = {sys.modules[name], *(getmodule(m) for m in members.values() if _has_source(m))}
-    ours = (m for m in modules if m and m.__name__.startswith("factloom."))
-    files = {Path(module.__file__) for module in ours if module.__file__}
-    texts = (path.read_bytes() for path in sorted(files | {*Path(__file__).parent.glob("*.py")}))
-    return xxh3_64_hexdigest(b"".join([repr(numbers).encode(), *texts]))
-
-
-def _has_source(member: object) -> bool:
-    return isinstance(member, type(sys) | type(_has_source))
+    modules = [sys.modules[name], *filter(ismodule, members.values())]
+    files = {str(m.__file__) for m in modules if m.__name__.startswith("factloom.")}
+    files |= set(map(str, Path(__file__).parent.glob("*.py")))
+    helped = {m.__module__ for m in members.values() if isfunction(m) and m in helpers} - {name}
+    described = repr([numbers, *map(_sources, sorted(helped))]).encode()
+    return xxh3_64_hexdigest(b"".join([described, *(Path(f).read_bytes() for f in sorted(files))]))
 
 
 @cache

@@ -29,8 +29,11 @@ def is_header(snapshot: Snapshot, rows: Sequence[Names], known_names: Sequence[s
     first, others = rows[0], rows[1 : 1 + _SEEDS_CHECKED]
     if {cell.casefold() for cell in first} & {name.casefold() for name in known_names}:
         return True
-    if not others:
-        return False
+    if not others:  # only a row of common words, where no columns are named
+        is_label = (
+            _is_plain_word(snapshot, cell) and _lower_count(snapshot, cell) for cell in first
+        )
+        return not known_names and all(is_label)
     labels = [[_is_plain_word(snapshot, cell) for cell in row] for row in (first, *others)]
     if all(map(str.islower, first)) and not any(all(map(str.islower, row)) for row in others):
         return True

@@ -16,7 +16,7 @@ from factloom.text.names import amount_identity, date_identity, name_hashes
 from factloom.text.sentences import Layout
 from factloom.text.tokens import byte_hashes, string_hashes
 
-_SPARSEST = 128  # characters for each key, in most text
+_CHARACTERS_A_NEW_KEY = 128  # in a large text
 _HASH_MASK = (1 << 63) - 1
 _HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
@@ -71,7 +71,7 @@ class KeyTable:
     def __init__(self, size: int) -> None:
         self._size, self._numbers, self.kinds = (
             size,
-            Interner(size, size // _SPARSEST),
+            Interner(size, size // _CHARACTERS_A_NEW_KEY),
             np.empty(0, np.uint8),
         )
         self._columns: list[tuple[Array, ...]] = []
