@@ -98,6 +98,11 @@ def test_a_sweep_that_gives_pages_back_changes_no_row(tmp_path, monkeypatch):
     assert [row.cells() for row in index.learn(FIRM_SEEDS).rows] == expected
 
 
+def test_an_index_with_no_names_lacks_the_seeds(build):
+    with pytest.raises(factloom.LearningError, match="'Alderco' is not in the index"):
+        build(["all is in lower case here."]).learn(FIRM_SEEDS)
+
+
 def test_a_header_alone_is_no_seed(build, cli, tmp_path):
     index = build([*FIRMS, "Each firm has a city. The firm is headquartered in that city."])
     (seeds := tmp_path / "seeds.csv").write_text("Firm,City\n")

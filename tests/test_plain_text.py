@@ -105,6 +105,11 @@ def test_sentence_counts(build, sentences):
     assert build([{"text": " ".join(sentences)}]).info().sentences == len(sentences)
 
 
+def test_a_decomposed_initial_stays_in_its_name(build):
+    [row] = build([unicodedata.normalize("NFD", "We met É. Zolá there.")]).query("met $x")
+    assert row.names == ("É. Zolá",)
+
+
 def test_decomposed_accents_match_either_way(build):
     index = build([unicodedata.normalize("NFD", "Å wall was raised by Olav V. It guards Köln.")])
     assert found(index, "raised by $x") == {"Olav V"}
@@ -175,7 +180,7 @@ def test_offsets_in_any_script(build, text, query, name):
     [evidence] = row.evidence
     stored = index.document(evidence.document_id).text
     assert evidence.start > 0 and stored[evidence.start : evidence.end] == evidence.sentence
-    assert stored[slice(*evidence.to_dict()["spans"]["x"])] == name
+    assert unicodedata.normalize("NFC", text[slice(*evidence.to_dict()["spans"]["x"])]) == name
 
 
 def test_the_longest_listed_name_wins_far_into_a_sentence(build):
@@ -218,7 +223,22 @@ def test_an_empty_join_names_the_clause_that_emptied_it(build, cli):
     assert '"$x sells rope" emptied' in done.stderr
 
 
-SPELLINGS = ["Tarn", "TARN", "tArN", "É", "ßa", "İ", "'S", "’s", "語", "1,000", ".", "U.S.", "😀"]
+SPELLINGS = [
+    "Tarn",
+    "TARN",
+    "tArN",
+    "É",
+    "ßa",
+    "İ",
+    "'S",
+    "’s",
+    "語",
+    "1,000",
+    ".",
+    "U.S.",
+    "😀",
+    "e\u0301",
+]
 GAPS = [" ", " ", "  ", "\t", "\u00a0", "\n\n", "\u200b", "\x00"]
 
 

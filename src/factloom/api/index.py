@@ -94,7 +94,7 @@ class Index(Querying):
     def document(self, document_id: str) -> Document:
         """The stored document that `Evidence.document_id` names. Its table cells end its text."""
         for segment in self.snapshot.segments:
-            ids = np.frombuffer(_id_bytes(document_id), ">i8")
+            ids = np.frombuffer(_id_bytes(str(document_id)), ">i8")
             is_wanted = np.isin(segment.document_ids, ids) & segment.is_live
             for number in is_wanted.nonzero()[0].tolist():
                 record = segment.record(number)._asdict()

@@ -22,7 +22,6 @@ from factloom.kernels import kernel
 from factloom.mentions import kinds
 from factloom.mentions.analysis import Analysis, Spans
 from factloom.mentions.keys import Keys, KeyTable
-from factloom.mentions.rendering import Rendering
 from factloom.sources.document import Document
 from factloom.text.characters import code_points
 from factloom.text.forms import Tokenizer
@@ -89,7 +88,7 @@ class _Encoder:
         self._strings["odd pieces"] += odd_pieces
         self._strings["tails"] += tails
         self._strings["labels"] += labels.names
-        self._strings["records"] += map(_record, documents, analysis.renderings)
+        self._strings["records"] += map(_record, documents)
         self._positions += len(columns["words"])
         self._sentences += len(analysis.sentence_offsets)
         self._documents += len(documents)
@@ -214,10 +213,10 @@ def record_arrays(records: Sequence[str], fields: Sequence[Mapping[str, str]]) -
     return {**LongText.arrays("records", characters), "document.record_offsets": offsets}
 
 
-def _record(document: Document, rendering: Rendering) -> str:
+def _record(document: Document) -> str:
     """What evidence shows of a document, in the order of `DocumentRecord`'s fields."""
     tables = [(table.name, list(table.headers)) for table in document.tables]
     record = document.title, document.url, document.id, document.file, document.position
     return orjson.dumps(
-        (*record, dict(document.fields), list(rendering.page_starts), tables)
+        (*record, dict(document.fields), list(document.page_starts), tables)
     ).decode()

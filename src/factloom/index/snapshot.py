@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from factloom.arrays import offsets_of
 from factloom.errors import IndexFileError
-from factloom.index.arrayfile import REBUILD, read_arrays
+from factloom.index.arrayfile import REBUILD, read_arrays, verify
 from factloom.index.catalogue import Catalogue
 from factloom.index.damage import naming_damage, watch
 from factloom.index.manifest import MANIFEST, Manifest
@@ -31,16 +31,26 @@ class Snapshot:
         self.folder, self.manifest = folder.absolute(), manifest
         self._manifest_path, self._stamp = str(self.folder / MANIFEST), manifest.text().encode()
         watch(self, self.folder, manifest.files)
-        committed = read_arrays(folder, manifest.catalogue)
         self.segments: list[Segment] = []
-        for number, stored in enumerate(manifest.segments):
-            arrays, prefix = read_arrays(folder, stored), f"{number}."
+        try:
+            self._read_files()
+        except LookupError as error:
+            for stored in manifest.files:
+                verify(folder, stored)
+            raise IndexFileError(
+                f"{folder} does not hold the arrays of its format. {REBUILD}"
+            ) from error
+        self._hold(self.segments)
+
+    def _read_files(self) -> None:
+        committed = read_arrays(self.folder, self.manifest.catalogue)
+        for number, stored in enumerate(self.manifest.segments):
+            arrays, prefix = read_arrays(self.folder, stored), f"{number}."
             arrays |= {
                 n.removeprefix(prefix): a for n, a in committed.items() if n.startswith(prefix)
             }
             self.segments.append(Segment(arrays))
         self.catalogue = Catalogue(committed, self.segments)
-        self._hold(self.segments)
 
     def _hold(self, segments: list[Segment]) -> None:
         self.segments = segments
@@ -68,10 +78,6 @@ class Snapshot:
                 previous, manifest = manifest, Manifest.read(folder)
                 if manifest == previous:
                     raise IndexFileError(f"{error.filename} is missing. {REBUILD}") from error
-            except LookupError as error:
-                raise IndexFileError(
-                    f"{folder} does not hold the arrays of its format. {REBUILD}"
-                ) from error
 
     def is_latest(self) -> bool:
         """Every query asks this, so it makes as few system calls as it can."""

@@ -180,10 +180,9 @@ def check_names(snapshot: Snapshot, draft: RelationModel, notes: list[str]) -> N
     """Names each example that the index lacks, and refuses to go on if no seed is left."""
     domains, rows = column_domains(snapshot, draft), draft.known_rows + draft.rejected
     values = find_rows(domains, rows)
-    is_absent = np.stack(
-        [(own < 0) | (d.frequencies(own) == 0) for d, own in zip(domains, values.T, strict=True)],
-        axis=1,
-    )
+    is_absent = values < 0
+    for domain, own, is_unknown in zip(domains, values.T, is_absent.T, strict=True):
+        is_unknown[own >= 0] = domain.frequencies(own[own >= 0]) == 0
     problems: list[str] = []
     for row, column in zip(*is_absent.nonzero(), strict=True):
         name, role = rows[row][column], "seed" if row < len(draft.known_rows) else "counter-example"

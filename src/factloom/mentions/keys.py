@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import repeat
 from typing import NamedTuple
+from unicodedata import normalize
 
 import numpy as np
 
@@ -88,7 +90,7 @@ class KeyTable:
 
     def _added(self, strings: list[str]) -> Array:
         first = self._first_string + len(self._strings)
-        self._strings += strings
+        self._strings += map(partial(normalize, "NFC"), strings)
         return np.arange(first, first + len(strings))
 
     def assign(

@@ -40,33 +40,16 @@ class Rendering:
     text: str
     spans: list[Span] = field(default_factory=list)  # in order, and disjoint
     cells: list[Cell] = field(default_factory=list)
-    page_starts: Sequence[int] = ()
 
 
 def render(document: Document) -> Rendering:
-    text, links, page_starts = document.text, document.links, document.page_starts
-    if not unicodedata.is_normalized("NFC", text):
-        bounds = {*page_starts, *(bound for link in links for bound in link[:2])}
-        text, moved = _composed(text, sorted(bounds))
-        links = [link._replace(start=moved[link.start], end=moved[link.end]) for link in links]
-        page_starts = [moved[start] for start in page_starts]
-    rendering = Rendering(
-        text if document.lines_are_blocks else unwrapped(text), page_starts=page_starts
-    )
+    text, links = document.text, document.links
+    rendering = Rendering(text if document.lines_are_blocks else unwrapped(text))
     if links:
         _add_links(rendering.spans, text, links, 0)
     if document.tables:
         _add_tables(rendering, document)
     return rendering
-
-
-def _composed(text: str, bounds: list[int]) -> tuple[str, dict[int, int]]:
-    """The text in NFC, and where each of the sorted offsets has moved to."""
-    pieces, moved, length = [], {}, 0
-    for start, end in zip([0, *bounds], [*bounds, len(text)], strict=True):
-        pieces.append(unicodedata.normalize("NFC", text[start:end]))
-        moved[end] = length = length + len(pieces[-1])
-    return "".join(pieces), moved
 
 
 def _add_links(spans: list[Span], text: str, links: Sequence[Link], shift: int) -> None:

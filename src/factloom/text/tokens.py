@@ -188,7 +188,7 @@ def _last_three(characters: Array, end: int) -> int:
 def add_shapes(characters: Array, classes: Array, starts: Array, ends: Array, flags: Array) -> None:
     for form in range(len(starts)):
         start, end = int(starts[form]), int(ends[form])
-        capitals = smalls = digits = value = 0
+        capitals = smalls = digits = marks = value = 0
         for at in range(start, end):
             kind = classes[characters[at]] % _DOUBLE
             if kind == _DIGIT:
@@ -198,7 +198,9 @@ def add_shapes(characters: Array, classes: Array, starts: Array, ends: Array, fl
                 capitals += 1
             elif kind in (_SMALL, _UNSPACED):
                 smalls += 1
-        first, length = classes[characters[start]] % _DOUBLE, end - start
+            elif kind == _MARK:
+                marks += 1
+        first, length = classes[characters[start]] % _DOUBLE, end - start - marks
         if first == _APOSTROPHE or capitals + smalls + digits == 0:
             continue
         shape = lx.WORD | (lx.LEADING_DIGIT if first == _DIGIT else 0)
