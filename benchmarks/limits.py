@@ -173,6 +173,7 @@ TRIALS = {
     "document: CSV": Trial(file_of("a.csv", lambda n: f"id,text\n1,{prose(n)}\n"), *SIZES),
     "document: text": Trial(file_of("a.txt", prose), *SIZES),
     "document: short words": Trial(file_of("a.txt", lambda n: "A, b. " * (n // 6)), *SIZES),
+    "document: odd spaces": Trial(file_of("a.txt", lambda n: "a\t" * (n // 2)), *SIZES),
     "document: Markdown": Trial(
         file_of("a.md", lambda n: page_of(n).replace("<p>", "\n\n\n")), *SIZES
     ),

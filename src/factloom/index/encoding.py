@@ -10,13 +10,12 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 import orjson
 
-from factloom.arrays import Array
+from factloom.arrays import Array, offsets_of
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
-from factloom.index.packing import Postings
+from factloom.index.packing import Postings, pack
 from factloom.index.pieces import pieces_of
-from factloom.index.strings import LongText, Strings
-from factloom.index.text import Text
+from factloom.index.strings import LongText, Strings, ragged_arrays
 from factloom.index.words import as_words, word_arrays
 from factloom.kernels import kernel
 from factloom.mentions import kinds
@@ -40,9 +39,8 @@ _WITH_KEYS = (
 
 def size_of(document: Document) -> int:
     """Roughly how many characters it gives a segment."""
-    if not document.tables:
-        return len(document.text)
-    return len(document.text) + _CELL * sum(len(t.rows) * len(t.headers) for t in document.tables)
+    cells = sum(len(t.rows) * len(t.headers) for t in document.tables) if document.tables else 0
+    return len(document.text) + len(document.title) + _CELL * cells
 
 
 def encode(documents: Sequence[Document]) -> dict[str, Array]:
@@ -65,17 +63,17 @@ class _Encoder:
     def __init__(self, size: int) -> None:
         self._tokenizer, self._keys = Tokenizer(size), KeyTable(size)
         self._columns: dict[str, list[Array]] = defaultdict(list)
-        self._strings: dict[str, list[str]] = defaultdict(list)
+        self._labels, self._records = list[str](), list[str]()
         self._positions = self._sentences = self._documents = 0  # of the batches so far
 
     def add(self, documents: Sequence[Document]) -> None:
         analysis = Analysis(documents, self._tokenizer, self._keys)
-        is_spaced, odd_positions, odd_pieces, tails = pieces_of(analysis)
+        pieces = pieces_of(analysis)
         words, labels = as_words(analysis.terms, analysis.layout.flags), analysis.labels()
-        columns = {
+        columns = pieces | {
             "words": words[PADDING:-PADDING],
-            "is_spaced": is_spaced[PADDING:-PADDING],
-            "odd.positions": odd_positions + self._positions,
+            "is_spaced": pieces["is_spaced"][PADDING:-PADDING],
+            "odd.positions": pieces["odd.positions"] + self._positions,
             "labelled.documents": np.array(labels.documents, np.int32) + self._documents,
             "labelled.keys": np.array(labels.keys, np.int32),
             "document.subject_keys": analysis.subject_keys,
@@ -85,10 +83,8 @@ class _Encoder:
         columns |= self._sentence_columns(analysis) | self._mention_columns(analysis)
         for name, column in columns.items():
             self._columns[name].append(column)
-        self._strings["odd pieces"] += odd_pieces
-        self._strings["tails"] += tails
-        self._strings["labels"] += labels.names
-        self._strings["records"] += map(_record, documents)
+        self._labels += labels.names
+        self._records += map(_record, documents)
         self._positions += len(columns["words"])
         self._sentences += len(analysis.sentence_offsets)
         self._documents += len(documents)
@@ -106,7 +102,7 @@ class _Encoder:
         is_cell[cell_sentences[has_words]] = True
         tables, rows, columns = cells[has_words, 2:].astype(np.int32).T
         hashes = np.empty(len(starts), np.int64)
-        _hash_sentences.sized(self._tokenizer.size)(
+        _hash_sentences.sized(len(analysis.characters))(
             analysis.terms, self._tokenizer.terms.hashes, starts, ends, hashes
         )
         return {
@@ -135,10 +131,13 @@ class _Encoder:
         return columns
 
     def arrays(self, fields: Sequence[Mapping[str, str]]) -> dict[str, Array]:
-        strings, tokenizer = self._strings, self._tokenizer
+        tokenizer = self._tokenizer
         words, is_spaced = (_padded(self._columns.pop(name)) for name in ("words", "is_spaced"))
         arrays = {name: np.concatenate(pieces) for name, pieces in self._columns.items()}
         self._columns.clear()
+        for name in ("odd.pieces", "tails"):
+            offsets = offsets_of(arrays.pop(f"{name}.lengths"))
+            arrays |= ragged_arrays(name, offsets, arrays.pop(f"{name}.letters"))
         numbers, keys = self._keys.finished()
         arrays |= {name: numbers[arrays[name]] for name in _WITH_KEYS}
         for name in ("mention", "part"):
@@ -151,12 +150,10 @@ class _Encoder:
             **arrays,
             **Layer.of(*bounds, len(words), marks_ends=False).arrays("sentence"),
             **word_arrays(words, *vocabulary, arrays),
-            **Text.arrays(
-                is_spaced, arrays["odd.positions"], strings["odd pieces"], strings["tails"]
-            ),
+            "text.is_spaced": pack(is_spaced, len(words)),
             **key_arrays(key_columns, keys.strings),
-            **_label_arrays(strings["labels"]),
-            **record_arrays(strings["records"], fields),
+            **_label_arrays(self._labels),
+            **record_arrays(self._records, fields),
         }
 
 

@@ -10,9 +10,9 @@ from factloom.index.encoding import layer_arrays, record_arrays
 from factloom.index.keys import KeyColumns, key_arrays
 from factloom.index.layer import Layer
 from factloom.index.liveness import LiveCounts
+from factloom.index.packing import pack
 from factloom.index.segment import Segment
 from factloom.index.strings import Strings
-from factloom.index.text import Text
 from factloom.index.words import as_words, word_arrays
 from factloom.mentions.analysis import Spans
 from factloom.mentions.keys import spellings_of
@@ -217,9 +217,11 @@ class Merger:
             for segment, starts, ends in zip(self._segments, *bounds, strict=True)
         ]
         odd = self._odd.each("odd.positions")
-        return Text.arrays(
-            self._laid_out(np.concatenate(is_spaced), lead=1).astype(bool),
-            np.concatenate(odd) + self._shifts_at([positions + 1 for positions in odd]),
-            self._odd.strings("odd.pieces"),
-            self._documents.strings("tails"),
-        )
+        shifts = self._shifts_at([positions + 1 for positions in odd])
+        spaces = self._laid_out(np.concatenate(is_spaced), lead=1).astype(bool)
+        return {
+            "text.is_spaced": pack(spaces, self._positions),
+            "odd.positions": (np.concatenate(odd) + shifts).astype(np.int32),
+            **Strings.arrays("odd.pieces", self._odd.strings("odd.pieces")),
+            **Strings.arrays("tails", self._documents.strings("tails")),
+        }

@@ -1,35 +1,41 @@
 """Finds the pieces of a text that its words do not tell. `text` has their layout."""
 
-from itertools import pairwise
-
 import numpy as np
 
-from factloom.arrays import Array, offsets_of, ranges
+from factloom.arrays import Array
 from factloom.index.text import SPACE
 from factloom.kernels import filled, kernel
 from factloom.mentions.analysis import Analysis
-from factloom.text.characters import text_of
+from factloom.text.characters import lines_of
 
 
-def pieces_of(analysis: Analysis) -> tuple[Array, Array, list[str], list[str]]:
-    """What `Text.arrays` takes."""
+def pieces_of(analysis: Analysis) -> dict[str, Array]:
+    """Strings come as their `letters` in UTF-8, end to end, and their `lengths`."""
     layout, characters, offsets = analysis.layout, analysis.characters, analysis.text_offsets
     is_spaced, last_ends = np.zeros(len(layout.forms), bool), offsets[:-1].copy()
     tokens = layout.forms, layout.starts, layout.ends, analysis.tokenizer.is_regular
     sentences = layout.sentence_starts, layout.sentence_ends, analysis.sentence_documents
     positions, starts, ends = filled(
-        _find_odd.sized(analysis.tokenizer.size),
+        _find_odd.sized(len(characters)),
         (characters, *tokens, *sentences, last_ends, is_spaced),
         len(is_spaced),
         *(np.int32, np.int32, np.int32),
     )
-    odd, tails = _cut(characters, starts, ends), _cut(characters, last_ends, offsets[1:] - 1)
-    return is_spaced, positions, odd, tails
+    return {
+        "is_spaced": is_spaced,
+        "odd.positions": positions,
+        **_cut("odd.pieces", characters, starts, ends),
+        **_cut("tails", characters, last_ends, offsets[1:] - 1),
+    }
 
 
-def _cut(characters: Array, starts: Array, ends: Array) -> list[str]:
-    text = text_of(characters[ranges(starts, ends - starts)[1]])
-    return [text[start:end] for start, end in pairwise(offsets_of(ends - starts).tolist())]
+def _cut(name: str, characters: Array, starts: Array, ends: Array) -> dict[str, Array]:
+    """A piece may hold line breaks of its own, so those between pieces are found by counting."""
+    letters = np.frombuffer(lines_of(characters, starts, ends).encode(), np.uint8)
+    firsts = (letters & 0xC0 != 0x80).nonzero()[0]  # of each character's bytes
+    breaks = firsts[(ends - starts + 1).cumsum() - 1]
+    lengths = np.diff(breaks, prepend=-1).astype(np.int32) - 1
+    return {f"{name}.letters": np.delete(letters, breaks), f"{name}.lengths": lengths}
 
 
 @kernel

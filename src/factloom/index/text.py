@@ -5,7 +5,7 @@ a sentence goes to the empty position there. Most pieces are a regular spelling 
 none. The odd ones are stored as they are, and so is what follows each document's last token.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,8 +13,8 @@ import numpy as np
 
 from factloom.arrays import Array, Ragged
 from factloom.index.damage import naming_damage
-from factloom.index.packing import Packed, pack, unpack
-from factloom.index.strings import Strings, stored_ragged
+from factloom.index.packing import Packed, unpack
+from factloom.index.strings import stored_ragged
 from factloom.kernels import Record, kernel, read
 from factloom.text import lexicon as lx
 from factloom.text.forms import recased
@@ -44,17 +44,6 @@ class Text(Record):
         return cls(
             words, Packed.of(arrays["text.is_spaced"]), terms, arrays["odd.positions"], pieces
         )
-
-    @staticmethod
-    def arrays(
-        is_spaced: Array, odd_positions: Array, odd_pieces: Sequence[str], tails: Sequence[str]
-    ) -> dict[str, Array]:
-        return {
-            "text.is_spaced": pack(is_spaced, len(is_spaced)),
-            "odd.positions": odd_positions.astype(np.int32),
-            **Strings.arrays("odd.pieces", odd_pieces),
-            **Strings.arrays("tails", tails),
-        }
 
     @naming_damage
     def read(self, start: int, end: int) -> str:

@@ -58,7 +58,6 @@ class Analysis:
 
     def __init__(self, documents: Sequence[Document], tokenizer: Tokenizer, keys: KeyTable) -> None:
         self.documents, self.tokenizer, self._keys = documents, tokenizer, keys
-        self._size = tokenizer.size
         self.renderings = [render(document) for document in documents]
         self._called = [" ".join(unqualified(document.title).split()) for document in documents]
         self._tokenize()
@@ -74,6 +73,7 @@ class Analysis:
         """Titles are tokenised after the texts, so that both share one numbering of terms."""
         pieces = [rendering.text for rendering in self.renderings] + self._called
         (self.characters, offsets), count = code_points(pieces), len(self.documents)
+        self._size = len(self.characters)
         self.text_offsets, tokens = offsets[: count + 1], self.tokenizer.tokenize(self.characters)
         term_of_form, flags_of_form = self.tokenizer.term_of_form, self.tokenizer.flags_of_form
 

@@ -71,11 +71,9 @@ class KeyTable:
     """The keys of one segment, numbered as its batches of documents bring them."""
 
     def __init__(self, size: int) -> None:
-        self._size, self._numbers, self.kinds = (
-            size,
-            Interner(size, size // _CHARACTERS_A_NEW_KEY),
-            np.empty(0, np.uint8),
-        )
+        """`size` is roughly how many characters they will have."""
+        self._numbers = Interner(size, size // _CHARACTERS_A_NEW_KEY)
+        self.kinds = np.empty(0, np.uint8)
         self._columns: list[tuple[Array, ...]] = []
         self._spellings: list[Spellings] = []
         self._first_string, self._strings = 0, list[str]()  # those of the present batch
@@ -101,7 +99,7 @@ class KeyTable:
             np.concatenate, zip(*occurrences, strict=True)
         )
         digests = mixed(surfaces, targets) + kind
-        _mix_in_spans.sized(self._size)(layout.forms, starts, ends, digests)
+        _mix_in_spans.sized(len(characters))(layout.forms, starts, ends, digests)
         shortened = (kind == kinds.SHORT).nonzero()[0]
         digests[shortened] = mixed(digests[shortened], digests[referents[shortened]])
         is_repeat = (referents >= 0) & (kind != kinds.SHORT)

@@ -31,7 +31,7 @@ class Tokenizer:
 
     def __init__(self, size: int) -> None:
         """`size` is roughly how many characters those will have."""
-        self.size, expected = size, size // _CHARACTERS_A_FORM
+        expected = size // _CHARACTERS_A_FORM
         self._forms, self.terms = Interner(size, expected), Interner(size, expected)
         self.term_spellings: list[bytes] = []
         self.term_flags = self.flags_of_form = NONE
@@ -55,9 +55,9 @@ class Tokenizer:
         written, folded_lines = lines.encode(), folded(lines).encode()
         spellings, is_regular = folded_lines.split(b"\n")[:-1], np.empty(count, bool)
         flags = np.fromiter(map(_CLASSES.get, spellings, repeat(lx.TOKEN)), np.int64, count)
-        add_shapes.sized(self.size)(characters, classes, starts, ends, flags)
+        add_shapes.sized(len(characters))(characters, classes, starts, ends, flags)
         as_written, as_terms = (np.frombuffer(own, np.uint8) for own in (written, folded_lines))
-        _compare.sized(self.size)(as_written, as_terms, flags, is_regular)
+        _compare.sized(len(characters))(as_written, as_terms, flags, is_regular)
         terms, new = self.terms.add(byte_hashes(spellings))
 
         self.term_spellings += map(spellings.__getitem__, new.tolist())

@@ -16,7 +16,7 @@ class Interner:
 
     def __init__(self, size: int, expected: int = 0, dtype: DTypeLike = np.int64) -> None:
         """`size` is that of their text, as for a kernel. The `expected` number takes one pass."""
-        self._intern, self._count = _intern.sized(size), 0
+        self._size, self._count = size, 0
         self._allocate(max(2 << expected.bit_length(), 64), dtype)
 
     def _allocate(self, slots: int, dtype: DTypeLike) -> None:
@@ -31,8 +31,8 @@ class Interner:
     def add(self, hashes: Array) -> tuple[Array, Array]:
         """Each item's number, and the first item with each number that is new."""
         numbers, firsts = np.empty(len(hashes), np.int32), np.empty(len(hashes), np.int32)
-        old = self._count
-        while (count := self._intern(hashes, self.table, self._known, old, numbers, firsts)) < 0:
+        old, number = self._count, _intern.sized(max(self._size, len(hashes)))
+        while (count := number(hashes, self.table, self._known, old, numbers, firsts)) < 0:
             earlier, self._count = self.hashes, 0
             self._allocate(len(self.table) * _GROWTH, earlier.dtype)
             self.add(earlier)
