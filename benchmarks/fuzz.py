@@ -133,7 +133,9 @@ def check_query(text: str) -> None:
     try:
         tree = parse(text)
     except QueryError as error:
-        assert str(error).startswith(("Column ", "The query is longer")), f"No column: {error}"
+        assert str(error).startswith(("Column ", "The query is longer", "The query has more")), (
+            f"No column: {error}"
+        )
         return
     printed = str(tree)
     try:

@@ -50,6 +50,6 @@ def _address_in(card: Path) -> str:
     for _ in range(10 * _PATIENCE):
         try:
             return json.loads(card.read_text())["address"]
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             time.sleep(0.1)
     raise TimeoutError("The Dask scheduler did not start.")

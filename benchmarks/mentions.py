@@ -60,6 +60,7 @@ def spans_in(segment: Segment, layer: Layer, keys: Array) -> Iterator[Span]:
         map(pages.__getitem__, documents),
         (token_starts[token_at[starts]] - offsets[documents]).tolist(),
         (token_ends[token_at[ends - 1]] - offsets[documents]).tolist(),
+        strict=True,
     )
 
 

@@ -116,5 +116,5 @@ def test_too_little_text_and_bad_settings_are_refused(build):
 
 def test_a_missing_gensim_prints_its_install_command(build, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim.models", None)
-    with pytest.raises(factloom.FactloomError, match=r"pip install .*\[vectors\]"):
+    with pytest.raises(factloom.FactloomError, match=r"python scripts/install_gensim\.py"):
         build(DOCUMENTS).train_vectors()

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import subprocess
-import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -22,6 +21,7 @@ _ROUNDS = 3
 # The most tokens from one name to the next. The second is factloom's own window, which takes too
 # long to try on many sentences.
 _REACH, _LONG_REACH, _FEW_SENTENCES = 10, WINDOW + 1, 3000
+_PYTHON = "python3.11"  # the peers' libraries have no wheels for a recent one
 _REQUIREMENTS = ("snowball-extractor==1.0.5", "breds==1.0.1", "nltk==3.8.1")
 GRID = [
     {
@@ -120,7 +120,7 @@ class Peers:
 
     def _install(self) -> None:
         if not self._python.exists():
-            subprocess.run([sys.executable, "-m", "venv", self._folder / "peers"], check=True)
+            subprocess.run([_PYTHON, "-m", "venv", self._folder / "peers"], check=True)
             subprocess.run([self._python, "-m", "pip", "install", *_REQUIREMENTS], check=True)
         if not (data := self._folder / "nltk").exists():
             create = ["micromamba", "create", "-y", "--no-deps", "-c", "conda-forge", "-p"]

@@ -6,10 +6,10 @@ from types import ModuleType
 from factloom.errors import FactloomError
 
 
-def require(module: str, extra: str) -> ModuleType:
+def require(module: str, install: str) -> ModuleType:
     try:
         return import_module(module)
     except ImportError as error:
         raise FactloomError(
-            f'This needs {module}. In the factloom folder, run: pip install ".[{extra}]"'
+            f"This needs {module}. In the factloom folder, run: {install}"
         ) from error

@@ -59,7 +59,7 @@ def test_a_character_cut_by_the_sample_is_still_utf8(tmp_path):
         ('{"text": {"en": "x"}}', "which is not text"),
         ('{"text": "abc", "entities": [[1, 9, "X"]]}', "no span of the text's 3 characters"),
         ('{"text": "abc", "entities": [{"start": "a"}]}', "no whole-number start"),
-        ("[" * 5000, "nested too deeply"),
+        ("[" * 1_000_000, "nested too deeply"),
     ],
     ids=lambda value: value[:20],
 )

@@ -2,15 +2,14 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
 
 from factloom.errors import InputError, QueryError
 from factloom.match.lists import Entries
 from factloom.match.scope import Scope
 
-PathLike: TypeAlias = str | os.PathLike[str]
-TypeList: TypeAlias = PathLike | Iterable[str | Sequence[str]]  # a file, names, or their spellings
-Where: TypeAlias = str | Sequence[str]
+type PathLike = str | os.PathLike[str]
+type TypeList = PathLike | Iterable[str | Sequence[str]]  # a file, names, or their spellings
+type Where = str | Sequence[str]
 
 
 def lists_from(types: Mapping[str, TypeList] | None) -> dict[str, Entries]:

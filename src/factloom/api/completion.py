@@ -37,7 +37,9 @@ def complete(index: Index, prefix: str, limit: int = 8) -> list[Completion]:
             break
     best = np.array(found[:limit], np.int64)
     best = best[np.argsort(-catalogue.counts[best], kind="stable")]
-    return list(map(Completion, catalogue.names(best), catalogue.counts[best].tolist()))
+    return list(
+        map(Completion, catalogue.names(best), catalogue.counts[best].tolist(), strict=True)
+    )
 
 
 def _sorted_alike(catalogue: Catalogue, prefix: str) -> Array:

@@ -34,7 +34,7 @@ class Engine:
     def __str__(self) -> str:
         return f"{self.address}: at most {self.queries:,} queries and {self.documents:,} documents."
 
-    def open(self, path: PathLike) -> "Index":
+    def open(self, path: PathLike) -> Index:
         """Opens the index that will keep what is fetched, and first makes it if there is none."""
         from factloom.api.index import Index
         from factloom.index.writer import writing
@@ -46,7 +46,7 @@ class Engine:
         return Index(folder)
 
     @contextmanager
-    def fetching_into(self, folder: Path, progress: Progress) -> Iterator["RemoteEngine"]:
+    def fetching_into(self, folder: Path, progress: Progress) -> Iterator[RemoteEngine]:
         from factloom.engines.kinds import connect
         from factloom.engines.remote import RemoteEngine
 

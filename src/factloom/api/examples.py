@@ -2,13 +2,13 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 from factloom.api.arguments import PathLike
 from factloom.errors import LearningError
 from factloom.index.snapshot import Snapshot
 
-Examples: TypeAlias = PathLike | Iterable[str | Sequence[Any] | Mapping[str, Any]]
+type Examples = PathLike | Iterable[str | Sequence[Any] | Mapping[str, Any]]
 Names = tuple[str, ...]
 
 

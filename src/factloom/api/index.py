@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Inputs = PathLike | Document | Iterable[PathLike | Document | Mapping[str, Any]]
 
 
-def open(path: PathLike, *, scheduler: str | None = None) -> "Index":
+def open(path: PathLike, *, scheduler: str | None = None) -> Index:
     """Opens an index that `build` or `factloom index` made.
 
     With the address of a Dask `scheduler`, its workers scan the segments.
@@ -43,7 +43,7 @@ def build(
     url_field: str = "url",
     id_field: str = "id",
     progress: Progress = silent,
-) -> "Index":
+) -> Index:
     """Creates an index or adds to it, from files, folders, URLs, texts, dicts or a DataFrame.
 
     Either all of the input is committed or none of it. `index.changes` says what was done.
@@ -72,7 +72,7 @@ def build(
 class Index(Querying):
     """Safe to share between threads. Each call sees the latest commit."""
 
-    changes: "Changes | None" = None  # what the `build` that returned this index did
+    changes: Changes | None = None  # what the `build` that returned this index did
 
     def why(
         self,
@@ -102,7 +102,7 @@ class Index(Querying):
                 return Document(segment.document_text(number), **record)
         raise QueryError(f"The index holds no document {document_id!r}.")
 
-    def info(self) -> "Info":
+    def info(self) -> Info:
         from factloom.index.upkeep import describe
 
         return describe(self.snapshot)

@@ -58,7 +58,7 @@ class Learning(IndexBase):
         scope, notes = scope_from(where, tables), list[str]()
         seeds, counter_examples = _reusable(seeds), _reusable(counter_examples)
 
-        def drafted(notes: list[str]) -> "RelationModel":
+        def drafted(notes: list[str]) -> RelationModel:
             draft = self._draft(seeds, columns, types or {}, notes)
             rejected = draft.rejected
             if not isinstance(counter_examples, Sized) or len(counter_examples):
@@ -176,7 +176,7 @@ class Learning(IndexBase):
         columns: Sequence[str] | None,
         types: Mapping[str, TypeList],
         notes: list[str],
-    ) -> "RelationModel":
+    ) -> RelationModel:
         from factloom.learn.seeds import draft_relation
 
         given = {name: self._column_type(name, each) for name, each in types.items()}
@@ -224,5 +224,5 @@ def _reusable(examples: Any) -> Any:
     return list(examples) if isinstance(examples, Iterator) else examples
 
 
-def _model_of(relation: Relation | PathLike) -> "RelationModel":
+def _model_of(relation: Relation | PathLike) -> RelationModel:
     return (relation if isinstance(relation, Relation) else Relation.load(relation)).model

@@ -1,7 +1,7 @@
 """The part of `Index` that asks with patterns."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from factloom.api.arguments import PathLike, TypeList, Where, checked_limit, lists_from, scope_from
 from factloom.api.learning import Learning
@@ -27,8 +27,8 @@ from factloom.syntax.tree import Query, RelationClause, leaves
 if TYPE_CHECKING:
     from factloom.learn.relation import RankedPattern
 
-Types: TypeAlias = Mapping[str, TypeList] | None
-Relations: TypeAlias = Mapping[str, Relation | PathLike] | None
+type Types = Mapping[str, TypeList] | None
+type Relations = Mapping[str, Relation | PathLike] | None
 
 _GUESSED_TYPE_SIZE = 2000  # names, at most
 _SUGGESTION_SEEDS = 8
@@ -104,7 +104,7 @@ class Querying(Learning):
         relations: Relations = None,
         where: Where = (),
         tables: bool = True,
-    ) -> list["RankedPattern"]:
+    ) -> list[RankedPattern]:
         """Further patterns for a query, best first, learned with its own best rows as seeds."""
         tree, lists, _ = self._understood(query, types)
         rows = self.query(str(tree), types=lists, relations=relations, where=where, tables=tables)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Relation:
     """Its patterns, types, seeds and decisions. `Index.learn` also gives it rows."""
 
-    def __init__(self, model: "RelationModel", findings: Findings | None = None) -> None:
+    def __init__(self, model: RelationModel, findings: Findings | None = None) -> None:
         self.model, self._findings = model, findings
 
     @classmethod
@@ -39,12 +39,12 @@ class Relation:
         return self.model.headers
 
     @property
-    def patterns(self) -> list["RankedPattern"]:
+    def patterns(self) -> list[RankedPattern]:
         """Best first, by F. Each has `query`, `precision`, `recall`, `f` and `example`."""
         return sorted(self.model.active_patterns, key=lambda pattern: -pattern.f)
 
     @property
-    def search_patterns(self) -> list["RankedPattern"]:
+    def search_patterns(self) -> list[RankedPattern]:
         """Only the paper's methods learn these."""
         return list(self.model.search_patterns)
 
@@ -72,25 +72,25 @@ class Relation:
         is_kept = kept_rows(self._findings.scores, cutoff, lambda _: self.model.cutoff)
         return Rows(self._findings, is_kept, all=all, limit=limit, evidence=evidence)
 
-    def accept(self, row: Sequence[Any]) -> "Relation":
+    def accept(self, row: Sequence[Any]) -> Relation:
         """A copy in which the row is right. Extraction honours it, and learning again uses it."""
         return self._decided("accepted", "rejected", self.checked_row(row))
 
-    def reject(self, row: Sequence[Any]) -> "Relation":
+    def reject(self, row: Sequence[Any]) -> Relation:
         return self._decided("rejected", "accepted", self.checked_row(row))
 
-    def accept_pattern(self, query: str) -> "Relation":
+    def accept_pattern(self, query: str) -> Relation:
         from factloom.learn.relation_file import check_patterns
 
         changed = self._decided("accepted_patterns", "rejected_patterns", query)
         check_patterns(changed.model)
         return changed
 
-    def reject_pattern(self, query: str) -> "Relation":
+    def reject_pattern(self, query: str) -> Relation:
         parse(query)
         return self._decided("rejected_patterns", "accepted_patterns", query)
 
-    def merge(self, name: str, *others: str) -> "Relation":
+    def merge(self, name: str, *others: str) -> Relation:
         """A copy in which these names are one entity, shown as `name`."""
         names = {name, *others}
         joined = [each for group in self.model.same if names & set(group) for each in group]
@@ -105,7 +105,7 @@ class Relation:
             raise LearningError(f"Give one name for each column: {', '.join(self.columns)}.")
         return names
 
-    def _decided(self, into: str, out_of: str, item: Any) -> "Relation":
+    def _decided(self, into: str, out_of: str, item: Any) -> Relation:
         added = tuple(dict.fromkeys([*getattr(self.model, into), item]))
         kept = tuple(other for other in getattr(self.model, out_of) if other != item)
         changes: dict[str, Any] = {into: added, out_of: kept}

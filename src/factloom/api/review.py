@@ -1,7 +1,7 @@
 """A relation's table under review: decisions show at once, with no new extraction."""
 
 from collections.abc import Sequence
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from factloom.results.doubtful import worth_judging
 from factloom.results.picking import picked, row_numbers
 from factloom.results.rows import Rows
 
-Verdict: TypeAlias = Literal["seed", "accepted", "rejected", "undecided"]
-Part: TypeAlias = Literal["kept", "below", "decided", "all"]
+type Verdict = Literal["seed", "accepted", "rejected", "undecided"]
+type Part = Literal["kept", "below", "decided", "all"]
 _VERDICTS: tuple[Verdict, ...] = ("undecided", "seed", "accepted", "rejected")
 _UNDECIDED, _SEED, _ACCEPTED, _REJECTED = range(4)
 

@@ -63,7 +63,7 @@ def index(
     note(f"{index} holds {_contents(built.info())}.")
 
 
-def _report(changes: "Changes", seconds: float) -> None:
+def _report(changes: Changes, seconds: float) -> None:
     from factloom.sources.document import CLEANED
 
     counts = {what: getattr(changes, what) for what in ("replaced", "unchanged", "removed")}
@@ -81,7 +81,7 @@ def _report(changes: "Changes", seconds: float) -> None:
     note(*(f"  {error}" for error in changes.errors))
 
 
-def _contents(info: "Info") -> str:
+def _contents(info: Info) -> str:
     return listed(
         [
             counted(info.documents, "document"),

@@ -115,7 +115,7 @@ def print_table(rows: Rows, caption: str) -> None:
     Console().print(table, Text(caption, "dim"))
 
 
-def _excerpt(row: Row) -> "Text":
+def _excerpt(row: Row) -> Text:
     from rich.text import Text
 
     if row.inferred:

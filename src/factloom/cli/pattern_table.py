@@ -17,7 +17,7 @@ _TERMINAL_PATTERNS = 20
 _COLUMNS = ("pattern", "precision", "recall", "f", "example")
 
 
-def print_patterns(patterns: Sequence["RankedPattern"], format: str, limit: int | None) -> None:
+def print_patterns(patterns: Sequence[RankedPattern], format: str, limit: int | None) -> None:
     shown = patterns[: _TERMINAL_PATTERNS if limit is None and format == "table" else limit]
     records = [(p.query, p.precision, p.recall, round(p.f, 3), p.example) for p in shown]
     if format == "csv":
@@ -30,7 +30,7 @@ def print_patterns(patterns: Sequence["RankedPattern"], format: str, limit: int 
         _print_for_reading(shown, len(patterns))
 
 
-def _print_for_reading(patterns: Sequence["RankedPattern"], total: int) -> None:
+def _print_for_reading(patterns: Sequence[RankedPattern], total: int) -> None:
     """A pattern is never wrapped, so that it can be copied into a query."""
     from rich.console import Console
     from rich.text import Text

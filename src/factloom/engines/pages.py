@@ -74,9 +74,9 @@ class PageFetcher:
                 url = url.join(reply.headers["location"])
         except _RefusedError as refusal:
             return Missed(*refusal.args)
-        except (httpx.InvalidURL, ValueError, OverflowError):
+        except httpx.InvalidURL, ValueError, OverflowError:
             return Missed("not a web address")
-        except (httpx.HTTPError, OSError):
+        except httpx.HTTPError, OSError:
             return Missed("unreachable", may_pass=True)
         return Missed("too many redirects")
 

@@ -104,7 +104,7 @@ class RemoteEngine:
         self._progress("Searching", len(self._pages), self.budget[0])
         try:
             page = self._service.search(query, start)
-        except (KeyError, TypeError, AttributeError):
+        except KeyError, TypeError, AttributeError:
             raise self._strange_reply() from None
         self._sent += 1
         self._partial += page.is_partial
@@ -128,7 +128,7 @@ class RemoteEngine:
                 for key, result in self._service.fetch(batch):
                     self._record(key, result, documents)
                     self._progress("Fetching", len(self._ids), self.budget[1])
-            except (KeyError, TypeError, AttributeError):
+            except KeyError, TypeError, AttributeError:
                 raise self._strange_reply() from None
             finally:  # an error or Ctrl-C loses nothing that has arrived
                 self._commit(documents)

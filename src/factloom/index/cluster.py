@@ -4,14 +4,11 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from factloom.errors import FactloomError
 from factloom.extras import require
 from factloom.index.workers import WorkerLostError
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 
 _PATIENCE = 10  # seconds, for the scheduler and then for a first worker
 _TASKS_A_THREAD = 2  # in flight; more would only hold their input in memory
@@ -19,7 +16,7 @@ _TASKS_A_THREAD = 2  # in flight; more would only hold their input in memory
 
 class Cluster:
     def __init__(self, address: str) -> None:
-        self._dask = require("distributed", extra="dask")
+        self._dask = require("distributed", 'pip install ".[dask]"')
         try:
             self._client = self._dask.Client(address, timeout=_PATIENCE, set_as_default=False)
             self._client.wait_for_workers(1, timeout=_PATIENCE)
@@ -33,7 +30,7 @@ class Cluster:
     def close(self) -> None:
         self._client.close()
 
-    def map(
+    def map[Task, Result](
         self, work: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Iterator[tuple[Task, Result]]:
         """In order. Dask gives the tasks of a worker that dies to the others."""

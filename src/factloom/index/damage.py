@@ -7,14 +7,10 @@ from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
 from threading import Lock
-from typing import ParamSpec, TypeVar
 from weakref import WeakKeyDictionary
 
 from factloom.errors import FactloomError
 from factloom.index.arrayfile import StoredFile, verify
-
-P = ParamSpec("P")
-R = TypeVar("R")
 
 _files_of_reader: WeakKeyDictionary[object, tuple[Path, tuple[StoredFile, ...]]] = (
     WeakKeyDictionary()
@@ -28,14 +24,14 @@ def watch(reader: object, folder: Path, files: tuple[StoredFile, ...]) -> None:
         _files_of_reader[reader] = folder, files
 
 
-def naming_damage(function: Callable[P, R]) -> Callable[P, R]:
+def naming_damage[**P, R](function: Callable[P, R]) -> Callable[P, R]:
     """Decorates a reader of stored arrays: if it fails on a damaged file, the error names that."""
 
     @wraps(function)
     def guarded(*arguments: P.args, **options: P.kwargs) -> R:
         try:
             return function(*arguments, **options)
-        except (FactloomError, OSError):
+        except FactloomError, OSError:
             raise
         except Exception:
             _verify_watched_files()

@@ -56,7 +56,7 @@ class Manifest:
             segments = tuple(StoredFile(*segment) for segment in content["segments"])
             manifest = cls(segments, StoredFile(*content["catalogue"]))
             is_intact = text == manifest.text() and all(is_own_file(f.name) for f in manifest.files)
-        except (ValueError, KeyError, TypeError):
+        except ValueError, KeyError, TypeError:
             is_intact = False
         if not is_intact:
             raise IndexFileError(f"{path} is damaged. {REBUILD}")

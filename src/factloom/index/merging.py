@@ -130,7 +130,9 @@ class Merger:
         ]
 
     def _words(self, mentions: dict[str, Array]) -> dict[str, Array]:
-        words = list(map(Segment.words_of_sentences, self._segments, self._sentences.items))
+        words = list(
+            map(Segment.words_of_sentences, self._segments, self._sentences.items, strict=True)
+        )
         terms = [own >> 2 for own in words]
         kept = _Kept(self._segments, terms)
         hashes, flags = kept.columns("term.hashes", "term.flags").values()

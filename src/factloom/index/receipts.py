@@ -44,5 +44,5 @@ def _named_in(receipt: Path) -> StoredFile | None:
     try:
         segment = StoredFile(*json.loads(receipt.read_bytes()))
         return segment if is_own_file(segment.name) else None
-    except (OSError, ValueError, TypeError):  # absent, or cut short by the interruption
+    except OSError, ValueError, TypeError:  # absent, or cut short by the interruption
         return None

@@ -12,7 +12,7 @@ from contextvars import copy_context
 from functools import lru_cache, partial
 from pathlib import Path
 from threading import Event, Thread
-from typing import Any, TypeVar
+from typing import Any
 
 from factloom.errors import IndexFileError
 from factloom.index.damage import naming_damage
@@ -22,21 +22,18 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.progress import stopping_point
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
-
 _WORTH_THREADS = 100_000_000  # positions
 _SEGMENTS_A_THREAD = 6
 _RELEASE_SECONDS = 0.06
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
 
 
-def map_segments(snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
+def map_segments[Result](snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
     """Each segment's result, in order. `scan` must be picklable."""
     return _map(snapshot, partial(_scan_one, snapshot, scan), 1)
 
 
-def map_groups(
+def map_groups[Result](
     snapshot: Snapshot, scan: Callable[[range], Result], most: int = _SEGMENTS_A_THREAD
 ) -> Iterator[Result]:
     """The same for a scan that takes several segments at once, by their numbers."""
@@ -44,7 +41,7 @@ def map_groups(
     return _map(snapshot, scan, 1 if snapshot.cluster else size)
 
 
-def map_here(
+def map_here[Item, Result](
     snapshot: Snapshot, work: Callable[[Item], Result], items: Iterable[Item]
 ) -> Iterator[Result]:
     """For work whose results are too large to travel. It stays in this process."""
@@ -73,7 +70,9 @@ def sweeping(snapshot: Snapshot) -> Iterator[None]:
         done.set()
 
 
-def _scan_one(snapshot: Snapshot, scan: Callable[[Segment], Result], group: range) -> Result:
+def _scan_one[Result](
+    snapshot: Snapshot, scan: Callable[[Segment], Result], group: range
+) -> Result:
     return scan(snapshot.segments[group.start])
 
 
@@ -81,7 +80,9 @@ def _is_large(snapshot: Snapshot) -> bool:
     return snapshot.positions >= _WORTH_THREADS
 
 
-def _map(snapshot: Snapshot, scan: Callable[[range], Result], size: int) -> Iterator[Result]:
+def _map[Result](
+    snapshot: Snapshot, scan: Callable[[range], Result], size: int
+) -> Iterator[Result]:
     numbers = range(len(snapshot.segments))
     stopping_point()
     for result in _results(snapshot, scan, [numbers[at : at + size] for at in numbers[::size]]):
@@ -89,7 +90,7 @@ def _map(snapshot: Snapshot, scan: Callable[[range], Result], size: int) -> Iter
         yield result
 
 
-def _results(
+def _results[Result](
     snapshot: Snapshot, scan: Callable[[range], Result], groups: list[range]
 ) -> Iterator[Result]:
     if snapshot.cluster is None:
@@ -98,7 +99,9 @@ def _results(
     return (_unpacked(snapshot, result) for _, result in snapshot.cluster.map(work, groups))
 
 
-def _on_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def _on_threads[Item, Result](
+    work: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Kernels and NumPy's larger loops run while other threads do."""
     from concurrent.futures import ThreadPoolExecutor
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 from copy import copy
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self
 
 from factloom.arrays import offsets_of
 from factloom.errors import IndexFileError
@@ -18,12 +18,11 @@ from factloom.index.segment import Segment
 if TYPE_CHECKING:
     from factloom.index.cluster import Cluster
 
-T = TypeVar("T")
 _CACHED_ITEMS = 32
 
 
 class Snapshot:
-    cluster: "Cluster | None" = None  # where its scans run, if not in this process
+    cluster: Cluster | None = None  # where its scans run, if not in this process
     share = 1.0  # of the index's text that its segments hold
 
     @naming_damage
@@ -90,7 +89,7 @@ class Snapshot:
         finally:
             os.close(file)
 
-    def cached(self, key: Hashable, make: Callable[[], T]) -> T:
+    def cached[T](self, key: Hashable, make: Callable[[], T]) -> T:
         """Keeps the most recently used of the things that are derived from this commit."""
         with self._cache_lock:
             if key in self._cache:

@@ -1,7 +1,7 @@
 """Text held in arrays: short strings as they are, and long text in compressed blocks."""
 
-import sys
 from collections.abc import Mapping, Sequence
+from compression import zstd
 from functools import cached_property, lru_cache
 from itertools import repeat
 
@@ -10,11 +10,6 @@ import numpy as np
 from factloom.arrays import Array, Ragged, offsets_of
 from factloom.index.damage import naming_damage
 from factloom.text.characters import text_of
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 _BLOCK = 4096  # code points; small enough to unpack for one document's record
 _SAMPLES, _SAMPLE = 128, 256  # stretches of a text, and their bytes, that all its blocks may cite

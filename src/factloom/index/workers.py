@@ -8,12 +8,10 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from factloom.errors import FactloomError
 
-Task = TypeVar("Task")
-Result = TypeVar("Result")
 Advance = Callable[[int], None]
 
 _POLL_SECONDS = 0.1
@@ -30,7 +28,7 @@ def available_cores() -> int:
     return cpu_count()
 
 
-def run_tasks(
+def run_tasks[Task, Result](
     work: Callable[[Task, Advance], Result], tasks: Iterable[Task], jobs: int, advance: Advance
 ) -> Iterator[Result]:
     """`work` reports progress through its second argument, which reaches `advance`."""
@@ -41,7 +39,7 @@ def run_tasks(
     return _in_processes(work, chain(first_tasks, tasks), jobs, advance)
 
 
-def _in_processes(
+def _in_processes[Task, Result](
     work: Callable[[Task, Advance], Result], tasks: Iterator[Task], jobs: int, advance: Advance
 ) -> Iterator[Result]:
     # Unlike the standard pool, loky needs no `__main__` guard in the user's script.

@@ -100,7 +100,7 @@ def writing(folder: Path) -> Iterator[Writer]:
             if not (folder / MANIFEST).exists():
                 (folder / FIRST_BUILD).touch()
             yield writer
-        except (KeyboardInterrupt, WorkerLostError):
+        except KeyboardInterrupt, WorkerLostError:
             may_resume = True
             raise
         finally:

@@ -16,15 +16,11 @@ from dataclasses import fields
 from functools import cached_property
 from operator import attrgetter
 from time import thread_time
-from typing import Any, Generic, ParamSpec, TypeVar
+from typing import Any
 
 import numpy as np
 
 from factloom.arrays import Array
-
-P = ParamSpec("P")
-R = TypeVar("R")
-F = TypeVar("F", bound=Callable[..., Any])
 
 WORTH_COMPILING = 150_000  # characters of text, or positions of an index
 _PATIENCE = 0.25  # seconds that a process may spend interpreting one kernel
@@ -35,7 +31,7 @@ _loops: list[Callable[..., Any]] = []
 helpers: set[Callable[..., Any]] = set()
 
 
-class kernel(Generic[P, R]):
+class kernel[**P, R]:
     """Decorates a loop. `loop.sized(size)` is the form that suits a text or index so large."""
 
     def __init__(self, loop: Callable[P, R]) -> None:
@@ -89,7 +85,7 @@ class Record:
         return {name: value for name, value in vars(self).items() if name != "description"}
 
 
-class Records(Record, Generic[R]):
+class Records[R](Record):
     """Records of one shape, so that one call serves many segments. Kernels use `member`."""
 
     def __init__(self, members: Sequence[R]) -> None:
@@ -137,7 +133,7 @@ def filled(
     return [column[:count] for column in columns]
 
 
-def kernel_helper(function: F) -> F:
+def kernel_helper[F: Callable[..., Any]](function: F) -> F:
     """Lets kernels call `function`."""
     helpers.add(function)
     return function
@@ -159,7 +155,7 @@ def unsigned(index: Any) -> int:
     return int(index)
 
 
-def member(records: Records[R], number: Any) -> R:
+def member[R](records: Records[R], number: Any) -> R:
     return records.members[number]
 
 

@@ -56,7 +56,7 @@ class _KeyWord(NamedTuple):
     counts: Array  # of statements, by tuple
     focus: float  # the log-likelihood of the seeds, were each key's value drawn from beside it
 
-    def beyond(self, others: Iterable["_KeyWord"]) -> float:
+    def beyond(self, others: Iterable[_KeyWord]) -> float:
         """What is left of its belief. In `finance minister`, the second word only blurs the first.
 
         A word that states the seeds in other sentences is another way to say the same thing.
@@ -105,7 +105,7 @@ class Anchors:
         )
         self._prior += graph.has_cue * np.log(_CUE_ODDS) + graph.is_tight * np.log(_TIGHT_ODDS)
         found = graph.count_among(seeds)
-        stated = (candidates.sentence_counts[seeds] > 0).sum()
+        stated = int((candidates.sentence_counts[seeds] > 0).sum())
         self._is_shared = graph.is_telling & (found >= least_support)
         self._is_convincing = graph.has_content & (found >= _CONVINCING_SHARE * max(stated, 2))
 

@@ -54,7 +54,7 @@ class FirstRows:
         best = self.merits[1:].max(initial=1e-9)
         return (np.minimum(self.merits, 2 * best) / best)[self.patterns]
 
-    def favouring(self, column: int, entities: Array, membership: Array) -> "FirstRows":
+    def favouring(self, column: int, entities: Array, membership: Array) -> FirstRows:
         """A pattern that states the relation finds little but values of the right type."""
         places = find(entities, self.tuples[:, column])
         patterns, count = self.patterns[places >= 0], len(self.merits)

@@ -32,7 +32,7 @@ class Values:
     @classmethod
     def typed(
         cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array, proposed: Array
-    ) -> "Values":
+    ) -> Values:
         """`sure` are the user's own values, and `proposed` are those that precise patterns find."""
         membership, is_proposed = learned.membership(profiles), np.isin(profiles.entities, proposed)
         if learned.of_people:  # a single `it` may have been misread
@@ -44,7 +44,7 @@ class Values:
         kept = membership >= LEAST_MEMBERSHIP
         return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)
 
-    def __or__(self, other: "Values") -> "Values":
+    def __or__(self, other: Values) -> Values:
         """Both are of one learned type."""
         assert self.range.allowed is not None and other.range.allowed is not None
         allowed = np.union1d(self.range.allowed, other.range.allowed)

@@ -134,7 +134,7 @@ class Contrast:
         )
         return relevance * np.where(graph.is_tight | keys.is_closed, 1, _LOOSE_RELEVANCE)
 
-    def without(self, seeds: Array) -> "Contrast":
+    def without(self, seeds: Array) -> Contrast:
         """The same, as if the user had not given these seeds."""
         decisions = self._decisions.copy()
         decisions[seeds] = 0

@@ -35,7 +35,7 @@ class Retrieved(Scope):
     _masks: dict[Segment, Array] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, scope: Scope, results: Sequence[Array]) -> "Retrieved":
+    def of(cls, scope: Scope, results: Sequence[Array]) -> Retrieved:
         return cls(scope.where, scope.tables, distinct(joined(results)))
 
     def documents(self, snapshot: Snapshot, segment: Segment) -> Array:

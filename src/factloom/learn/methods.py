@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial, wraps
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Concatenate
 
 from factloom.errors import LearningError
 from factloom.index.scans import sweeping
@@ -30,11 +30,10 @@ from factloom.syntax.parser import parse
 
 METHODS = ("contrast", *SCHEMES)
 
-P = ParamSpec("P")
-R = TypeVar("R")
 
-
-def _sweeps(work: Callable[Concatenate[Snapshot, P], R]) -> Callable[Concatenate[Snapshot, P], R]:
+def _sweeps[**P, R](
+    work: Callable[Concatenate[Snapshot, P], R],
+) -> Callable[Concatenate[Snapshot, P], R]:
     @wraps(work)
     def swept(snapshot: Snapshot, /, *arguments: P.args, **options: P.kwargs) -> R:
         with sweeping(snapshot):

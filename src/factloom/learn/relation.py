@@ -97,7 +97,7 @@ class RelationModel:
     @property
     def typed_variables(self) -> list[Variable]:
         types = (column.type * (column.type != "name") for column in self.columns)
-        return list(map(Variable, self.variables, types))
+        return list(map(Variable, self.variables, types, strict=True))
 
     @property
     def known_rows(self) -> tuple[Names, ...]:

@@ -16,7 +16,7 @@ class Found(NamedTuple):
     table: Array
     runs: Array
 
-    def chosen(self, lines: Array, is_kept: Array, size: int) -> tuple["Found", Array]:
+    def chosen(self, lines: Array, is_kept: Array, size: int) -> tuple[Found, Array]:
         """Some lines of the kept matches, and their places. `size` is that of the index."""
         count = np.count_nonzero(is_kept) if len(is_kept) else self.table.shape[1]
         copy = Found(np.empty((len(lines), count), np.int32), self.runs.copy())

@@ -26,7 +26,7 @@ class Hits:
     def __len__(self) -> int:
         return len(self.positions)
 
-    def take(self, chosen: Array) -> "Hits":
+    def take(self, chosen: Array) -> Hits:
         return _made_from([self], lambda columns: columns[0][chosen])
 
 
@@ -59,7 +59,7 @@ class Matches:
     def values(self, name: str) -> Array:
         return self.table[self.value_lines[name]]
 
-    def where(self, is_kept: Array) -> tuple["Matches", Array]:
+    def where(self, is_kept: Array) -> tuple[Matches, Array]:
         """A copy of the kept matches, and their places."""
         lines, snapshot = np.arange(len(self.table)), self.snapshot
         kept, places = Found(self.table, self.runs).chosen(lines, is_kept, snapshot.positions)

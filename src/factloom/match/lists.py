@@ -30,7 +30,7 @@ Entries = tuple[tuple[str, ...], ...]  # each entity's spellings, with the one t
 _LEAST_ARTICLE_SHARE = 0.3
 
 
-def list_domain(snapshot: Snapshot, entries: Entries) -> "ListDomain":
+def list_domain(snapshot: Snapshot, entries: Entries) -> ListDomain:
     return snapshot.cached(entries, lambda: ListDomain(snapshot, entries))
 
 

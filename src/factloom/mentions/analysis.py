@@ -204,7 +204,7 @@ class Analysis:
             *(np.int32, np.int32),
         )
         pronouns = positions, positions + 1, keys, np.full(len(keys), kinds.PRONOUN, np.uint8)
-        columns = list(map(np.append, (*self.parts, self.part_cuts), pronouns))
+        columns = list(map(np.append, (*self.parts, self.part_cuts), pronouns, strict=True))
         order = columns[0].argsort(kind="stable")
         *spans, self.part_cuts = (column[order] for column in columns)
         self.parts = Spans(*spans)

@@ -29,7 +29,7 @@ def train_vectors(
     """Returns how many entities have a vector. With one job, a seed fixes the outcome."""
     if min(dimensions, 1 if epochs is None else epochs, jobs) < 1 or not 0 <= seed < 2**32:
         raise InputError("Give 1 or more for dimensions, epochs and jobs, and a seed from 0 up.")
-    gensim = require("gensim.models", extra="vectors")
+    gensim = require("gensim.models", "python scripts/install_gensim.py")
     progress("Reading the index", 0, None)
     lines = training_lines(snapshot)
     uses = np.bincount(lines.values, minlength=len(snapshot.catalogue))

@@ -29,7 +29,7 @@ class Evaluation:
     inferred: Array = field(default_factory=NONE.copy)  # rows of the table
     plausibility: Array = field(default_factory=NONE.copy)  # of each of those, from 0 to 1
 
-    def take(self, rows: Array) -> "Evaluation":
+    def take(self, rows: Array) -> Evaluation:
         """Only these rows, none of them inferred."""
         table = self.table.take(rows)
         return Evaluation(self.snapshot, self.query, self.domains, self.scope, table, self.leaves)

@@ -58,7 +58,7 @@ class Soundness:
         return self._weighed(traits & (_SUBJECT | _VALUE)), self._weighed(traits)
 
     def _weighed(self, traits: Array) -> Array:
-        return reduce(np.multiply, map(np.ndarray.take, self._weights, traits))
+        return reduce(np.multiply, map(np.ndarray.take, self._weights, traits, strict=True))
 
     def _read(self, entities: Array) -> Array:
         traits = self._traits.take(entities)

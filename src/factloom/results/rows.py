@@ -88,10 +88,10 @@ class Rows(Sequence["Row"]):
         return len(self.order)
 
     @overload
-    def __getitem__(self, index: int) -> "Row": ...
+    def __getitem__(self, index: int) -> Row: ...
     @overload
-    def __getitem__(self, index: slice) -> list["Row"]: ...
-    def __getitem__(self, index: int | slice) -> "Row | list[Row]":
+    def __getitem__(self, index: slice) -> list[Row]: ...
+    def __getitem__(self, index: int | slice) -> Row | list[Row]:
         if isinstance(index, slice):
             return list(self._rows(self.order[index]))
         first = range(len(self))[index] // _PAGE * _PAGE
@@ -100,10 +100,10 @@ class Rows(Sequence["Row"]):
             page = self._last_page = _Page(self, self.order[first : first + _PAGE])
         return Row(page, range(len(self))[index] - first)
 
-    def __iter__(self) -> Iterator["Row"]:
+    def __iter__(self) -> Iterator[Row]:
         return self._rows(self.order)
 
-    def _rows(self, order: Array) -> Iterator["Row"]:
+    def _rows(self, order: Array) -> Iterator[Row]:
         for first in range(0, len(order), _PAGE):
             page = _Page(self, order[first : first + _PAGE])
             yield from map(partial(Row, page), range(len(page.rows)))
@@ -131,7 +131,7 @@ class Rows(Sequence["Row"]):
     def to_pandas(self) -> Any:
         from factloom.extras import require
 
-        require("pandas", extra="pandas")
+        require("pandas", 'pip install ".[pandas]"')
         return self.to_arrow().to_pandas()
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from threading import Event
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import anyio
 from mcp.server.mcpserver import Context, MCPServer
@@ -59,7 +59,6 @@ _SAVES = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_worl
 _POLL_SECONDS = 0.1
 _PATTERNS_SHOWN = 10
 
-T = TypeVar("T")
 Limit = Annotated[int, Field(ge=1, le=200)]
 Offset = Annotated[int, Field(ge=0, le=10**9)]
 Sentences = Annotated[int, Field(ge=0, le=20, description="Sentences for each row.")]
@@ -85,7 +84,7 @@ def _explaining() -> Iterator[None]:
         raise ToolError(described(error)) from error
 
 
-async def _while_wanted(work: Callable[[], T]) -> T:
+async def _while_wanted[T](work: Callable[[], T]) -> T:
     """Runs it on a thread, which stops soon after the client cancels its request."""
     given_up = Event()
 

@@ -26,7 +26,7 @@ def current(teaching: Teaching, name: str, progress: Progress) -> outputs.Audit 
     try:
         record = orjson.loads(_path(teaching, name).read_bytes())
         fingerprint, audit = record.pop("table"), Audit(**record)
-    except (FileNotFoundError, ValueError, KeyError, TypeError, AttributeError):
+    except FileNotFoundError, ValueError, KeyError, TypeError, AttributeError:
         return None
     if fingerprint != _fingerprint(teaching, teaching.shelf.load(name)):
         return None

@@ -76,7 +76,7 @@ def _read_loose_line(line: bytes, number: int, reader: RecordReader) -> Document
         problem = f"byte {error.start + 1} is not UTF-8. Save the file as UTF-8."
     except json.JSONDecodeError as error:
         problem = f"{_invalid(error)} Mend the line so that it holds one whole object."
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         problem = "it is nested too deeply or holds too long a number. Mend or remove the line."
     return bad_record(reader.where(number), problem)
 

@@ -1,18 +1,16 @@
 """Cutting a run of input into pieces of about one batch each."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from factloom.errors import InputError
 from factloom.sources import limits
 from factloom.sources.document import Document, Skipped
 
-T = TypeVar("T")
 Read = Callable[[], Iterator[Document | Skipped]]
 Piece = tuple[Read, int]  # a picklable reader, and a guess at the bytes of text that it yields
 
 
-def grouped(items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:
+def grouped[T](items: Iterable[T], size_of: Callable[[T], int]) -> Iterator[tuple[list[T], int]]:
     """Runs of items with their total size. What was read before a failure still comes out."""
     group: list[T] = []
     total = 0

@@ -4,7 +4,6 @@ import io
 import math
 import os
 import re
-import sys
 import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -69,7 +68,9 @@ def read_whole(file: OpenFile) -> bytes:
     return bytes(data)
 
 
-def line_blocks(stream: IO[AnyStr], newline: AnyStr, file: str) -> Iterator[tuple[int, AnyStr]]:
+def line_blocks[AnyStr: (bytes, str)](
+    stream: IO[AnyStr], newline: AnyStr, file: str
+) -> Iterator[tuple[int, AnyStr]]:
     """Runs of whole lines, each with the number of its first line."""
     line = 1
     while block := stream.read(limits.BATCH_BYTES):
@@ -151,9 +152,7 @@ def _decompressor(raw: BinaryIO, compression: str) -> Any:
         import indexed_bzip2
 
         return indexed_bzip2.open(raw, min(_MAX_BZ2_THREADS, os.cpu_count() or 1))
-    if sys.version_info >= (3, 14):
-        from compression import zstd
-    else:
-        from backports import zstd
+    from compression import zstd
+
     # Large public corpora are packed with `zstd --long=31`.
     return zstd.open(raw, options={zstd.DecompressionParameter.window_log_max: 31})

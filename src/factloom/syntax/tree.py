@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 GAP_WORDS = 8  # the most tokens that `...` stands for
 
@@ -49,8 +48,8 @@ class Gap:
         return "..."
 
 
-Element: TypeAlias = Word | Variable | Entity | Wildcard | Gap
-Phrase: TypeAlias = tuple[Word, ...]
+type Element = Word | Variable | Entity | Wildcard | Gap
+type Phrase = tuple[Word, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,8 +79,8 @@ class RelationClause:
 
 @dataclass(frozen=True, slots=True)
 class And:
-    clauses: tuple["Query", ...]
-    excluded: tuple["Query", ...] = ()  # the clauses under NOT
+    clauses: tuple[Query, ...]
+    excluded: tuple[Query, ...] = ()  # the clauses under NOT
 
     def __str__(self) -> str:
         negated = (f"NOT {_grouped(clause)}" for clause in self.excluded)
@@ -90,14 +89,14 @@ class And:
 
 @dataclass(frozen=True, slots=True)
 class Or:
-    branches: tuple["Query", ...]
+    branches: tuple[Query, ...]
 
     def __str__(self) -> str:
         return " OR ".join(map(_grouped, self.branches))
 
 
-Leaf: TypeAlias = Pattern | RelationClause
-Query: TypeAlias = Leaf | And | Or
+type Leaf = Pattern | RelationClause
+type Query = Leaf | And | Or
 
 
 def leaves(query: Query, *, excluded: bool = True) -> Iterator[Leaf]:

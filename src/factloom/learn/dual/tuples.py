@@ -59,14 +59,14 @@ class Sample:
     tuple_of_occurrence: Array
 
     @classmethod
-    def of(cls, domains: Sequence[Domain], tuples: Array, scope: Scope) -> "Sample":
+    def of(cls, domains: Sequence[Domain], tuples: Array, scope: Scope) -> Sample:
         if not len(tuples):
             return cls(tuples, [], NONE)
         ranges = [only(domain, own) for domain, own in zip(domains, tuples.T, strict=True)]
         return cls.among(written_occurrences(domains[0].snapshot, ranges, scope), tuples)
 
     @classmethod
-    def among(cls, occurrences: Sequence[Occurrences], tuples: Array) -> "Sample":
+    def among(cls, occurrences: Sequence[Occurrences], tuples: Array) -> Sample:
         places = [places_in(tuples, each.values) for each in occurrences]
         found = [each.take(own >= 0) for each, own in zip(occurrences, places, strict=True)]
         return cls(tuples, [f for f in found if len(f)], joined([own[own >= 0] for own in places]))

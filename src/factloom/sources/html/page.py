@@ -29,6 +29,6 @@ def decode_page(data: bytes, declared: str | None) -> str:
     for encoding in filter(None, (None if is_wide else "utf-8-sig", as_browsers_read_it)):
         try:
             return data.decode(encoding)
-        except (UnicodeError, LookupError):
+        except UnicodeError, LookupError:
             continue
     return data.decode(chardet.detect(data, prefer_superset=True)["encoding"] or "utf-8", "replace")
