@@ -94,7 +94,8 @@ def test_a_sweep_that_gives_pages_back_changes_no_row(tmp_path, monkeypatch):
         index = factloom.build(tmp_path / "large.idx", [{"text": sentence}])
     expected = [row.cells() for row in index.learn(FIRM_SEEDS).rows]
     monkeypatch.setattr(scans, "_WORTH_THREADS", 0)
-    monkeypatch.setattr(scans, "_RELEASE_SECONDS", 0.001)
+    monkeypatch.setattr(scans, "_WATCH_SECONDS", 0.001)
+    monkeypatch.setattr(scans, "_MOST_GROWTH", -1)
     assert [row.cells() for row in index.learn(FIRM_SEEDS).rows] == expected
 
 

@@ -3,7 +3,7 @@
 import json
 import mmap
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,16 +27,28 @@ class StoredFile(NamedTuple):
     checksum: str
 
 
-def write_arrays(path: Path, arrays: Mapping[str, Array]) -> StoredFile:
-    """The file is on disk, not merely in the cache, when this returns."""
-    layout, offset = {}, 0
-    for name, array in arrays.items():
-        layout[name] = (array.dtype.str, array.size, offset)
-        offset += _aligned(array.nbytes)
+def write_arrays(
+    path: Path, arrays: Mapping[str, Array], side_by_side: Sequence[Sequence[str]] = ()
+) -> StoredFile:
+    """The file is on disk, not merely in the cache, when this returns.
+
+    Each group of names in `side_by_side` is stored as rows, so that one read fetches all of a row.
+    """
+    grouped = {name for names in side_by_side for name in names}
+    layout, offset, tables = {}, 0, []
+    for names in (*side_by_side, *([name] for name in arrays if name not in grouped)):
+        table = _as_rows([arrays[name] for name in names])
+        start = offset
+        for name in names:
+            column = arrays[name]
+            layout[name] = column.dtype.str, column.size, start, table.itemsize // column.itemsize
+            start += column.itemsize
+        tables.append(table)
+        offset += _aligned(table.nbytes)
     header = json.dumps(layout).encode()
     digest = xxh3_64()
     with naming_errors(path), path.open("wb") as file:
-        chunks = [np.ascontiguousarray(array).view(np.uint8).data for array in arrays.values()]
+        chunks = [table.view(np.uint8).data for table in tables]
         for chunk in (memoryview(_MAGIC + len(header).to_bytes(8, "little") + header), *chunks):
             for piece in (chunk, memoryview(bytes(_aligned(len(chunk)) - len(chunk)))):
                 file.write(piece)
@@ -44,6 +56,11 @@ def write_arrays(path: Path, arrays: Mapping[str, Array]) -> StoredFile:
         file.flush()
         os.fsync(file.fileno())
         return StoredFile(path.name, file.tell(), digest.hexdigest())
+
+
+def _as_rows(columns: Sequence[Array]) -> Array:
+    """The widest columns come first, and a row is a whole number of each of its cells."""
+    return np.ascontiguousarray(columns[0]) if len(columns) == 1 else np.rec.fromarrays(columns)
 
 
 def read_arrays(folder: Path, stored: StoredFile) -> dict[str, Array]:
@@ -54,9 +71,12 @@ def read_arrays(folder: Path, stored: StoredFile) -> dict[str, Array]:
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
     header_end = 16 + int.from_bytes(mapped[8:16], "little")
     try:
+        layout, body = json.loads(mapped[16:header_end]), _aligned(header_end)
         return {
-            name: np.frombuffer(mapped, dtype, size, _aligned(header_end) + offset)
-            for name, (dtype, size, offset) in json.loads(mapped[16:header_end]).items()
+            name: np.frombuffer(mapped, dtype, size and (size - 1) * step + 1, body + offset)[
+                ::step
+            ]
+            for name, (dtype, size, offset, step) in layout.items()
         }
     except (ValueError, TypeError, AttributeError) as error:
         raise IndexFileError(f"{path} is damaged. {REBUILD}") from error

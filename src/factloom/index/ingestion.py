@@ -14,6 +14,7 @@ from factloom.index.arrayfile import StoredFile, write_arrays
 from factloom.index.encoding import encode, size_of
 from factloom.index.manifest import new_file_name
 from factloom.index.receipts import finished_segment, receipt_path, write_receipt
+from factloom.index.segment import SIDE_BY_SIDE
 from factloom.index.workers import Advance
 from factloom.sources.document import Batch, Document, Skipped
 from factloom.text.tokens import string_hashes
@@ -148,7 +149,8 @@ class _Waiting:
         receipt = receipt_path(folder, [*identities.values(), positions])
         if finished := finished_segment(receipt):
             return finished
-        stored = write_arrays(folder / new_file_name("segment"), encode(documents) | identities)
+        arrays = encode(documents) | identities
+        stored = write_arrays(folder / new_file_name("segment"), arrays, SIDE_BY_SIDE)
         if self.characters >= _WORTH_RESUMING:
             write_receipt(receipt, stored)
         return stored

@@ -41,7 +41,7 @@ class Layer(Record):
     def last_up_to(self, positions: Array) -> Array:
         """The last span that starts at or before each position, or -1."""
         spans = np.array(positions, np.int64)
-        _to_last_spans.sized(32 * len(self.start_marks))(self.start_marks, spans.reshape(-1))
+        _to_last_spans.sized(32 * len(self.start_marks))(self, spans.reshape(-1))
         return spans
 
     def starting_at(self, positions: Array) -> tuple[Array, Array]:
@@ -89,6 +89,6 @@ def is_within(layer: Layer, position: int) -> bool:
 
 
 @kernel
-def _to_last_spans(marks: Array, positions: Array) -> None:
+def _to_last_spans(layer: Layer, positions: Array) -> None:
     for place in range(len(positions)):
-        positions[place] = last_marked(marks, int(positions[place]))
+        positions[place] = last_marked(layer.start_marks, int(positions[place]))

@@ -22,9 +22,9 @@ from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
 from factloom.progress import stopping_point
 
-_WORTH_THREADS = 100_000_000  # positions
+_WORTH_THREADS = 60_000_000  # positions
 _SEGMENTS_A_THREAD = 6
-_RELEASE_SECONDS = 0.06
+_WATCH_SECONDS, _MOST_GROWTH = 0.02, 1 << 30  # in resident bytes
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
 
 
@@ -60,8 +60,14 @@ def sweeping(snapshot: Snapshot) -> Iterator[None]:
     done, files = Event(), [snapshot.catalogue.counts, *(s.term_flags for s in snapshot.segments)]
 
     def give_back() -> None:
-        while not done.wait(_RELEASE_SECONDS):
-            release(files)
+        from psutil import Process
+
+        process, least = Process(), 0
+        while not done.wait(_WATCH_SECONDS):
+            if (resident := process.memory_info().rss) > least + _MOST_GROWTH:
+                release(files)
+                least = process.memory_info().rss
+            least = min(least, resident)
 
     Thread(target=give_back, daemon=True).start()
     try:

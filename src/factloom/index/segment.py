@@ -19,6 +19,18 @@ from factloom.index.strings import LongText, Strings
 from factloom.index.text import Text
 from factloom.text import lexicon as lx
 
+# A match reads these together. Among many segments, each further place in memory costs a query more
+# than all its arithmetic.
+SIDE_BY_SIDE = (
+    ["mention.start_marks", "part.start_marks"],
+    ["mention.end_marks", "part.end_marks"],
+    [
+        *("mention.starts", "mention.ends", "mention.keys"),
+        *("mention.members_after", "mention.members_before"),
+        *("mention.tags_before", "mention.tags_after"),
+    ],
+)
+
 
 class DocumentRecord(NamedTuple):
     title: str

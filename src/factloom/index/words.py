@@ -25,7 +25,7 @@ def word_arrays(
     terms: Interner,
     flags: Array,
     spellings: Sequence[bytes],
-    parts: Mapping[str, Array],
+    spans: Mapping[str, Array],
 ) -> dict[str, Array]:
     size, counts = len(words), np.zeros((len(flags) + 1, 2), np.int32)
     _count_words.sized(size)(words, counts)
@@ -43,7 +43,10 @@ def word_arrays(
         "term.hashes": np.append(0, terms.hashes),
         "term.flags": np.append(0, flags),
         "term.lower_counts": counts[:, 1],
-        "term.cuts": _cuts_of_terms(words, parts, len(counts)),
+        "term.cuts": _cuts_of_terms(words, spans, len(counts)),
+        # The low byte of the term on each side of a mention, which mostly spares reading that term.
+        "mention.tags_before": (words[spans["mention.starts"] - 1] >> 2).astype(np.uint8),
+        "mention.tags_after": (words[spans["mention.ends"]] >> 2).astype(np.uint8),
         **byte_arrays("term.strings", [b"", *spellings]),
         **Postings.arrays("postings", offsets, postings, size),
     }

@@ -20,7 +20,7 @@ from factloom.index.manifest import (
 )
 from factloom.index.merging import Merger, merge_plan
 from factloom.index.receipts import resumable_files
-from factloom.index.segment import Segment
+from factloom.index.segment import SIDE_BY_SIDE, Segment
 from factloom.index.snapshot import Snapshot
 from factloom.index.workers import WorkerLostError
 
@@ -61,7 +61,9 @@ class Writer:
         for number in group:  # damage must not get a fresh checksum
             verify(self.folder, self.files[number])
         merger = Merger([self.segments[n] for n in group], [self.live[n] for n in group])
-        self.add(write_arrays(self.folder / new_file_name("segment"), merger.arrays()))
+        self.add(
+            write_arrays(self.folder / new_file_name("segment"), merger.arrays(), SIDE_BY_SIDE)
+        )
         for number in group:
             self.live[number][:] = False
 

@@ -77,6 +77,8 @@ class Record:
         own = (field.name for field in fields(self) if field.metadata != NOT_FOR_KERNELS)  # type: ignore[arg-type]
         named = {name: getattr(self, name) for name in own}
         shapes, words = _described(named.values(), [])
+        # Any of its arrays may be a column of a table, and one machine code serves them all.
+        shapes = tuple((*own[:2], False) if type(own) is tuple else own for own in shapes)
         key = repr((type(self).__name__, tuple(named), shapes))  # a string keeps its hash
         record_shapes[key] = type(self).__name__, tuple(named), shapes
         return key, words

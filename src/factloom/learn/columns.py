@@ -14,7 +14,6 @@ from factloom.match.domains import Bindable, Domain, EntityDomain, any_entity, s
 from factloom.match.lists import Entries, ListDomain, list_domain
 from factloom.match.slots import Range
 from factloom.models.personhood import personhood
-from factloom.models.profiles import Profiles
 from factloom.models.types import LearnedType
 
 LEAST_MEMBERSHIP = 0.1  # values below this are not worth a row, even below the cut-off
@@ -31,18 +30,24 @@ class Values:
 
     @classmethod
     def typed(
-        cls, domain: Domain, learned: LearnedType, profiles: Profiles, sure: Array, proposed: Array
+        cls,
+        domain: Domain,
+        learned: LearnedType,
+        entities: Array,
+        membership: Array,
+        sure: Array,
+        proposed: Array,
     ) -> Values:
         """`sure` are the user's own values, and `proposed` are those that precise patterns find."""
-        membership, is_proposed = learned.membership(profiles), np.isin(profiles.entities, proposed)
+        is_proposed = np.isin(entities, proposed)
         if learned.of_people:  # a single `it` may have been misread
-            lead = personhood(domain.snapshot, profiles.entities)
+            lead = personhood(domain.snapshot, entities)
             membership, is_proposed = membership * (lead >= -1), is_proposed & (lead >= 0)
         if not learned.strict:
             membership = np.maximum(membership, _PROPOSED * is_proposed)
-        membership[np.isin(profiles.entities, sure)] = 1
+        membership = np.where(np.isin(entities, sure), 1, membership)
         kept = membership >= LEAST_MEMBERSHIP
-        return cls(Range(domain, profiles.entities[kept]), membership[kept], learned.strict)
+        return cls(Range(domain, entities[kept]), membership[kept], learned.strict)
 
     def __or__(self, other: Values) -> Values:
         """Both are of one learned type."""

@@ -81,7 +81,8 @@ class _Learner:
                 values = Values.typed(
                     self.domains[number],
                     learned,
-                    profiles,
+                    profiles.entities,
+                    learned.membership(profiles),
                     self._known[:, number],
                     fillers[:, number],
                 )

@@ -3,7 +3,11 @@
 import numpy as np
 
 from factloom.arrays import Array
+from factloom.index.concordance import Concordance, flags_at
+from factloom.index.packing import prefetch_packed
 from factloom.index.segment import Segment
+from factloom.kernels import kernel
+from factloom.match.steps import AHEAD
 from factloom.mentions import kinds
 from factloom.text import lexicon as lx
 
@@ -39,12 +43,20 @@ def is_modifier(segment: Segment, starts: Array, ends: Array) -> Array:
 
 def _is_negated(segment: Segment, starts: Array) -> Array:
     """Whether a negation stands shortly before each position, in the same clause."""
-    negated, going = np.zeros(len(starts), bool), np.arange(len(starts))
-    for back in range(1, _REACH + 1):
-        flags = segment.flags_at(starts[going] - back)
-        negated[going[flags & lx.NEGATION != 0]] = True
-        going = going[(flags != 0) & (flags & lx.COMMA == 0)]
+    negated = np.zeros(len(starts), bool)
+    _find_negations.sized(len(segment.words))(segment.concordance, starts.astype(np.int64), negated)
     return negated
+
+
+@kernel
+def _find_negations(text: Concordance, starts: Array, negated: Array) -> None:
+    for match in range(len(starts)):
+        prefetch_packed(text.words, starts[min(match + AHEAD, len(starts) - 1)])
+        for back in range(1, _REACH + 1):
+            flags = flags_at(text, int(starts[match]) - back)
+            negated[match] = flags & lx.NEGATION != 0
+            if not flags or flags & (lx.NEGATION | lx.COMMA):
+                break
 
 
 def _has_another_topic(segment: Segment, value_starts: Array) -> Array:

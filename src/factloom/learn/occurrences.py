@@ -106,30 +106,34 @@ def _sentences_of(segment: Segment, column: Range) -> Array:
 
 def _spans_in(segment: Segment, column: Range, sentences: Array) -> _Spans:
     view, parts = column.domain.view(segment), []
-
-    def add(bindable: Bindable, touched: Array, members: Array, demands: Array | int) -> None:
-        values = bindable.values(members)
-        kept = column.admits(values).nonzero()[0]
-        starts, ends = bindable.layer.starts[touched[kept]], bindable.layer.ends[touched[kept]]
-        before = bindable.members_before
-        heads = bindable.layer.starts[members - before[members]][kept] if len(before) else starts
-        demands = np.broadcast_to(demands, len(members))[kept].astype(np.uint8)
-        parts.append((starts, ends, values[kept], demands, heads))
+    bounds = segment.sentences.starts[sentences] - 1, segment.sentences.ends[sentences]
 
     def within(bindable: Bindable) -> Array:
-        first = bindable.layer.last_up_to(segment.sentences.starts[sentences] - 1) + 1
-        stop = bindable.layer.last_up_to(segment.sentences.ends[sentences]) + 1
-        return ranges(first, stop - first)[1]
+        before, last = map(bindable.layer.last_up_to, bounds)
+        return ranges(before + 1, last - before)[1]
+
+    def admitted(bindable: Bindable, spans: Array) -> Array:
+        return column.admits(bindable.values(spans)).nonzero()[0]
+
+    def add(bindable: Bindable, touched: Array, members: Array, demands: Array | int) -> None:
+        layer, before = bindable.layer, bindable.members_before
+        starts, ends = layer.starts[touched], layer.ends[touched]
+        heads = layer.starts[members - before[members]] if len(before) else starts
+        demands = np.broadcast_to(demands, len(members)).astype(np.uint8)
+        parts.append((starts, ends, bindable.values(members), demands, heads))
 
     mentions, inner, cuts = within(view.mentions), within(view.parts), segment.part_cuts
-    bounds = view.mentions.layer.starts[mentions], view.mentions.layer.ends[mentions]
-    add(view.mentions, mentions, mentions, kinds.CUT_RIGHT * is_modifier(segment, *bounds))
+    own, layer = mentions[admitted(view.mentions, mentions)], view.mentions.layer
+    leans = is_modifier(segment, layer.starts[own], layer.ends[own])
+    add(view.mentions, own, own, kinds.CUT_RIGHT * leans)
     if not column.domain.binds_in_dates:
         inner = inner[cuts[inner] != kinds.IN_DATE]
+    inner = inner[admitted(view.parts, inner)]
     add(view.parts, inner, inner, cuts[inner] & (kinds.CUT_LEFT | kinds.CUT_RIGHT | kinds.PRONOUN))
     for rightward, demand in ((True, LAST_IN_PATTERN), (False, FIRST_IN_PATTERN)):
         touched, members = other_members(view.mentions, mentions, rightward)
-        add(view.mentions, mentions[touched], members, demand)
+        kept = admitted(view.mentions, members)
+        add(view.mentions, mentions[touched[kept]], members[kept], demand)
     spans = _Spans(*map(np.concatenate, zip(*parts, strict=True)))
     order = spans.starts.argsort(kind="stable")
     return _Spans(*(array[order] for array in spans))

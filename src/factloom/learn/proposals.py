@@ -55,27 +55,29 @@ def column_values(
     pools = [background(snapshot), *(proposed[:, n] for n in types)]
     pools += [likely_members(snapshot, learned.nouns, _MOST_DEFINED) for learned in types.values()]
     profiles = read_profiles(snapshot, distinct(joined(pools)))
-    for n, learned in types.items():
-        vouched = _vouched(found, n, learned, profiles)
-        columns[n] = Values.typed(domains[n], learned, profiles, known[:, n], vouched)
+    for n in types:
+        columns[n] = _typed(domains[n], types[n], profiles, [rows[:, n] for rows in found])
 
     narrowest = min(range(len(columns)), key=lambda n: columns[n].size)
     if columns[narrowest].size < _NARROW and (others := [n for n in types if n != narrowest]):
         found = rows_of(beside_narrow, narrowest)
         profiles = read_profiles(snapshot, distinct(np.concatenate(found)[:, others].ravel()))
         for n in others:
-            vouched = _vouched(found, n, types[n], profiles)
-            columns[n] |= Values.typed(domains[n], types[n], profiles, known[:, n], vouched)
+            columns[n] |= _typed(domains[n], types[n], profiles, [rows[:, n] for rows in found])
     return columns
 
 
-def _vouched(
-    found: Sequence[Array], column: int, learned: LearnedType, profiles: Profiles
-) -> Array:
-    """The values of the leading patterns that mostly find members, as `$x said` does not."""
-    members = profiles.entities[learned.membership(profiles) > 0.5]
-    leading = (rows[:, column] for rows in found[: 1 + _LEADING])
-    return joined([own for own in leading if 2 * np.isin(own, members).sum() > len(own)])
+def _typed(
+    domain: Domain, learned: LearnedType, profiles: Profiles, found: Sequence[Array]
+) -> Values:
+    """`found` has the user's values, and then each pattern's.
+
+    A leading pattern vouches for its values if it mostly finds members, as `$x said` does not.
+    """
+    membership = learned.membership(profiles)
+    members, leading = profiles.entities[membership > 0.5], found[: 1 + _LEADING]
+    vouched = joined([own for own in leading if 2 * np.isin(own, members).sum() > len(own)])
+    return Values.typed(domain, learned, profiles.entities, membership, found[0], vouched)
 
 
 def _proposers(model: RelationModel) -> tuple[list[Query], list[Query]]:

@@ -1,6 +1,7 @@
 """Where the matching of a pattern starts: at whatever has the fewest places."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
@@ -10,7 +11,7 @@ from factloom.arrays import NONE, Array, joined
 from factloom.index.packing import unpack
 from factloom.index.segment import Segment
 from factloom.index.snapshot import Snapshot
-from factloom.kernels import bit_count, filled, kernel, member, read
+from factloom.kernels import Record, bit_count, kernel, member, read
 from factloom.match.domains import Views, any_entity
 from factloom.match.edges import ANY_TERM
 from factloom.match.rarest import NO_WORD, find_rarest
@@ -90,10 +91,10 @@ class Anchor:
         (low, high), segment = self._ranges[number, :2].tolist(), self._snapshot.segments[number]
         if high <= low:
             return NONE
-        marks = *self._marks(number, self.first - 1), *self._marks(number, self.stop)
+        marks = _Marks(*self._marks(number, self.first - 1), *self._marks(number, self.stop))
         bits = self._snapshot.cached("common words", _CommonWords).bits(segment, low, high)
-        sift = _sift.sized(self._snapshot.positions)
-        return filled(sift, (bits, *marks), high - low + 1, np.int32)[0]
+        kept = np.empty(high - low + 1, np.int32)
+        return kept[: _sift.sized(self._snapshot.positions)(bits, marks, kept)]
 
     def _marks(self, number: int, place: int) -> tuple[Array, Array]:
         """`_sift` takes two tables a side. With no slot, that side goes unsifted."""
@@ -104,6 +105,16 @@ class Anchor:
         layers = [bindable.layer for bindable in self._slots[place].bindables(segment, cuts)]
         marks = [layer.end_marks if place < self.first else layer.start_marks for layer in layers]
         return (marks[0], marks[-1]) if marks else (NONE, NONE)
+
+
+@dataclass(frozen=True)
+class _Marks(Record):
+    """Two tables for each side of a word. Empty ones ask nothing of their side."""
+
+    before: Array
+    or_before: Array
+    after: Array
+    or_after: Array
 
 
 class _CommonWords:
@@ -138,13 +149,9 @@ def _set_bits(positions: Array, bits: Array) -> None:
 
 
 @kernel
-def _sift(
-    bits: Array, before: Array, or_before: Array, after: Array, or_after: Array, kept: Array
-) -> int:
-    """Lists the positions of a word that have a mark on each side, in either table.
-
-    Empty tables ask nothing of their side.
-    """
+def _sift(bits: Array, marks: _Marks, kept: Array) -> int:
+    """Lists the positions of a word that have a mark on each side, in either table."""
+    before, or_before, after, or_after = marks.before, marks.or_before, marks.after, marks.or_after
     count = 0
     for block in range(len(bits) - 1):
         left = int(bits[block])

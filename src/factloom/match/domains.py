@@ -29,13 +29,16 @@ class Bindable(Record):
     layer: Layer
     keys: Array
     value_of_key: Array
-    cuts: Array  # empty except for parts
-    members_after: Array  # empty except for whole mentions
-    members_before: Array
     spans_of_key: Postings = field(metadata=NOT_FOR_KERNELS)
+    cuts: Array = field(default_factory=_ABSENT.copy)  # of parts
+    members_after: Array = field(default_factory=_ABSENT.copy)  # of whole mentions
+    members_before: Array = field(default_factory=_ABSENT.copy)
+    # Of stored mentions: the low byte of the term on each side.
+    tags_before: Array = field(default_factory=_ABSENT.copy)
+    tags_after: Array = field(default_factory=_ABSENT.copy)
 
     def values(self, spans: Array) -> Array:
-        return self.value_of_key.take(self.keys.take(spans))
+        return self.value_of_key.take(self.keys[spans])
 
 
 @dataclass(frozen=True)
@@ -106,15 +109,16 @@ class Domain(ABC):
 
 
 def stored_view(segment: Segment, value_of_key: Array) -> SegmentView:
-    after, before = (segment.arrays[f"mention.members_{side}"] for side in ("after", "before"))
-    mentions = segment.mentions, segment.mention_keys, value_of_key, _ABSENT, after, before
-    parts = segment.parts, segment.part_keys, value_of_key, segment.part_cuts, _ABSENT, _ABSENT
+    names = "members_after", "members_before", "tags_before", "tags_after"
+    after, before, *tags = (segment.arrays[f"mention.{name}"] for name in names)
+    mentions = segment.mentions, segment.mention_keys, value_of_key, segment.mentions_of_key
+    parts = segment.parts, segment.part_keys, value_of_key, segment.parts_of_key
     return SegmentView(
         segment.concordance,
         segment.sentences.start_marks,
         segment.sentence_hashes,
-        Bindable(*mentions, segment.mentions_of_key),
-        Bindable(*parts, segment.parts_of_key),
+        Bindable(*mentions, _ABSENT, after, before, *tags),
+        Bindable(*parts, segment.part_cuts),
         segment.subject_keys,
     )
 

@@ -10,26 +10,35 @@ from factloom.match.domains import Bindable
 from factloom.match.steps import AHEAD
 
 ANY_TERM = -1
+_USUAL_SPANS = 30_000
 
 
 def spans_of(text: Concordance, bindable: Bindable, keys: Array, cuts: int) -> Array:
     """The spans of these keys that are cut in no other way."""
-    by_key = bindable.spans_of_key
-    spans = np.empty(min(max(by_key.lengths(keys).sum(), 0), len(by_key.values)), np.int32)
-    given = keys.astype(np.int32, copy=False), by_key, bindable.cuts, cuts
-    return spans[: _gather.sized(len(text.words))(*given, spans)]
+    gather, spans = _gather.sized(len(text.words)), np.empty(_USUAL_SPANS, np.int32)
+    given = keys.astype(np.int32, copy=False), bindable.spans_of_key, bindable.cuts, cuts
+    while (count := gather(*given, spans)) > len(spans):
+        spans = np.empty(count, np.int32)
+    return spans[:count]
 
 
 @kernel
 def _gather(keys: Array, by_key: Postings, cuts: Array, allowed: int, spans: Array) -> int:
-    count, offsets = 0, by_key.offsets
+    """If `spans` is too short, it only says how long that should be."""
+    count, kept, offsets = 0, 0, by_key.offsets
+    for key in keys:
+        first = read(offsets, key)
+        count += max(read(offsets, int(key) + 1) - first, 0)
+        prefetch_packed(by_key.values, first)
+    if count > by_key.values.length:
+        raise IndexError  # the offsets are damaged
+    if count > len(spans):
+        return count
     for key in keys:
         for place in range(read(offsets, key), read(offsets, int(key) + 1)):
-            if count == len(spans):  # the offsets are damaged
-                return count
-            spans[count] = unpack(by_key.values, place)
-            count += read(cuts, spans[count]) & ~allowed == 0 if len(cuts) else 1
-    return count
+            spans[kept] = span = unpack(by_key.values, place)
+            kept += read(cuts, span) & ~allowed == 0 if len(cuts) else 1
+    return kept
 
 
 def edges_of(
@@ -39,36 +48,35 @@ def edges_of(
 
     A pattern reaches a member of a list through the member at its near end, so that counts too.
     """
-    behind = bindable.members_before if list_step > 0 else bindable.members_after
-    places = bindable.layer.ends if at_end else bindable.layer.starts
     edges = np.empty(2 * len(spans), np.int32)
-    given = behind, list_step if len(behind) else 0, places, int(at_end) - 1, term
-    return edges[: _find.sized(len(text.words))(text, spans, *given, edges)]
+    find = _find.sized(len(text.words))
+    return edges[: find(text, bindable, spans, list_step, int(at_end), term, edges)]
 
 
 @kernel
 def _find(
     text: Concordance,
+    bindable: Bindable,
     spans: Array,
-    behind: Array,
     list_step: int,
-    places: Array,
-    offset: int,
+    at_end: int,
     term: int,
     edges: Array,
 ) -> int:
+    behind = bindable.members_before if list_step > 0 else bindable.members_after
+    places = bindable.layer.ends if at_end else bindable.layer.starts
+    tags, offset = bindable.tags_after if at_end else bindable.tags_before, at_end - 1
+    has_lists, has_tags = list_step != 0 and len(behind) != 0, term != ANY_TERM and len(tags) != 0
     count, last = 0, len(spans) - 1
     for item in range(len(spans)):
-        coming, span = spans[min(item + AHEAD, last)], int(spans[item])
-        prefetch(places, coming)
+        prefetch(places, spans[min(item + AHEAD, last)])
+        span = int(spans[item])
         edges[count] = read(places, span)
-        count += 1
-        if list_step:
-            prefetch(behind, coming)
-            others = read(behind, span)
-            if others:
-                edges[count] = read(places, span - list_step * others)
-                count += 1
+        count += read(tags, span) == term & 0xFF if has_tags else 1
+        if has_lists and read(behind, span):
+            near = span - list_step * read(behind, span)
+            edges[count] = read(places, near)
+            count += read(tags, near) == term & 0xFF if has_tags else 1
     if term == ANY_TERM:
         return count
     kept = 0

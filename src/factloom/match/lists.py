@@ -136,7 +136,7 @@ class ListDomain(Domain):
         by_key = Postings.stored(Postings.grouping("", keys, self.size + 1, len(segment.words)), "")
         spans = Layer.of(starts, ends, len(segment.words))
         values = np.append(np.arange(self.size), -1).astype(np.int32)
-        return Bindable(spans, keys.astype(np.int32), values, stored.cuts, after, before, by_key)
+        return Bindable(spans, keys.astype(np.int32), values, by_key, stored.cuts, after, before)
 
     def _written(self, segment: Segment, stored: Bindable) -> tuple[Array, Array, Array]:
         """The longest spellings that cut no name in two: York is not found in New York."""

@@ -1,7 +1,7 @@
 """A variable or an [entity] at its place in a pattern: which spans it takes, and their values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -24,6 +24,7 @@ class Range:
 
     domain: Domain
     allowed: Array | None = None  # sorted
+    _keys: dict[int, Array] = field(default_factory=dict, init=False, repr=False, compare=False)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Range, (self.domain, self.allowed)  # without its tables
@@ -36,6 +37,15 @@ class Range:
         bits = np.zeros(self.domain.size // 8 + 1, np.uint8)
         np.bitwise_or.at(bits, self.allowed >> 3, (1 << (self.allowed & 7)).astype(np.uint8))
         return bits
+
+    def keys_in(self, segment: Segment, bindable: Bindable) -> Array:
+        """Those of its values. Layers mostly share their keys, and patterns their ranges."""
+        values = bindable.value_of_key
+        if self.allowed is None:
+            return (values >= 0).nonzero()[0]
+        if id(values) not in self._keys:  # the domain keeps each such array alive
+            self._keys[id(values)] = self.domain.keys_of(segment, bindable, self.allowed)
+        return self._keys[id(values)]
 
     def admits(self, values: Array) -> Array:
         if self.allowed is None:
@@ -85,7 +95,7 @@ class Slot:
         found = list(self._spans(segment))
         return Bound(
             joined([bindable.values(spans) for bindable, spans in found]),
-            joined([bindable.layer.starts.take(spans) for bindable, spans in found]),
+            joined([bindable.layer.starts[spans] for bindable, spans in found]),
         )
 
     def edges(self, segment: Segment, at_end: bool, term: int) -> Array:
@@ -97,16 +107,9 @@ class Slot:
         return distinct(np.concatenate([_NO_POSITIONS, *edges]))
 
     def _spans(self, segment: Segment) -> Iterator[tuple[Bindable, Array]]:
-        domain, allowed, keys = self.range.domain, self.range.allowed, dict[int, Array]()
         for bindable in self.bindables(segment):
-            values = bindable.value_of_key
-            if id(values) not in keys:  # layers mostly share their keys
-                keys[id(values)] = (
-                    (values >= 0).nonzero()[0]
-                    if allowed is None
-                    else domain.keys_of(segment, bindable, allowed)
-                )
-            yield bindable, spans_of(segment.concordance, bindable, keys[id(values)], self._cuts)
+            keys = self.range.keys_in(segment, bindable)
+            yield bindable, spans_of(segment.concordance, bindable, keys, self._cuts)
 
 
 def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Array, Array]:
@@ -114,10 +117,10 @@ def other_members(bindable: Bindable, spans: Array, rightward: bool) -> tuple[Ar
     ahead, behind = bindable.members_after, bindable.members_before
     if not rightward:
         ahead, behind = behind, ahead
-    ends = (ahead.take(spans) != 0).nonzero()[0]
+    ends = (ahead[spans] != 0).nonzero()[0]
     near = spans.take(ends)
-    is_end = behind.take(near) == 0
+    is_end = behind[near] == 0
     ends, near = ends.compress(is_end), near.compress(is_end)
-    counts = ahead.take(near).astype(np.int64)
+    counts = ahead[near].astype(np.int64)
     owner, members = ranges(near + 1 if rightward else near - counts, counts)
     return ends.take(owner), members

@@ -126,6 +126,7 @@ def take_gap(views: Views, side: int, table: Array, runs: Array, stops: Array, g
         number, low, high = run_at(runs, run)
         text = member(views, number).text
         for match in range(low, high):
+            prefetch_packed(text.words, table[side, min(match + AHEAD, high - 1)])
             edge = int(table[side, match])
             for _ in range(GAP_WORDS + 1):
                 edges[count], parents[count] = edge, match - low
