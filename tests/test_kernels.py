@@ -29,7 +29,7 @@ def test_after_a_large_build_no_query_needs_numba(tmp_path):
         subprocess.run([sys.executable, "-c", script, tmp_path / "index", *arguments], check=True)
 
 
-def test_compiled_kernels_stay_within_the_arrays_of_a_damaged_index(build, monkeypatch):
+def test_compiled_kernels_stay_within_the_arrays_of_a_damaged_index(build, monkeypatch, tmp_path):
     """Reading outside them would end the process, and with it the tests."""
     monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: self._compiled)
     folder, random, refusals = build(TEXTS).path, Random(0), 0
@@ -44,7 +44,7 @@ def test_compiled_kernels_stay_within_the_arrays_of_a_damaged_index(build, monke
         segment.write_bytes(damaged)
         try:
             for query in QUERIES:
-                factloom.open(folder).query(query)
+                factloom.open(folder).query(query, limit=3).save(tmp_path / "rows.jsonl")
         except factloom.FactloomError as error:
             refusals += segment.name in str(error)
     assert refusals > 30

@@ -111,7 +111,10 @@ class Ragged:
 
     def gather(self, indexes: Array) -> tuple[Array, Array]:
         """The chosen lists end to end: for each value, its list's place in `indexes`, and it."""
-        owner, places = ranges(self.offsets[indexes], self.lengths(indexes))
+        lengths = self.lengths(indexes)
+        if lengths.max(initial=0) > len(self.values):  # damage must not fill the memory
+            raise IndexError("A list is longer than all the lists together.")
+        owner, places = ranges(self.offsets[indexes], lengths)
         return owner, self.values[places]
 
 

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import PurePath
 from typing import Any
 
+from factloom.index.damage import naming_damage
 from factloom.index.layer import last_marked
 from factloom.index.segment import DocumentRecord, Segment
 from factloom.index.snapshot import Snapshot
@@ -76,6 +77,7 @@ class Evidence:
         return max(bisect_right(starts, self.start), 1) if starts and not self.cell else None
 
     @property
+    @naming_damage
     def cell(self) -> Cell | None:
         if not self._segment.sentence_is_cell[self._sentence]:
             return None
@@ -91,6 +93,7 @@ class Evidence:
         """Where each variable's mention lies in `sentence`."""
         return self._spans_in(self.sentence)
 
+    @naming_damage
     def _spans_in(self, sentence: str) -> dict[str, tuple[int, int]]:
         """Mentions are counted in tokens, so the sentence may be spaced in any way."""
         segment, (starts, ends), spans = self._segment, token_bounds(sentence), {}

@@ -9,6 +9,7 @@ from typing import Any, overload
 import numpy as np
 
 from factloom.arrays import NONE, Array
+from factloom.index.damage import naming_damage
 from factloom.index.snapshot import Snapshot
 from factloom.match.domains import Domain
 from factloom.results.evidence import Evidence
@@ -153,10 +154,12 @@ class _Page:
         return self.findings.names(self.rows)
 
     @cached_property
+    @naming_damage
     def picks(self) -> Picks:
         snapshot, supports = self.findings.snapshot, self.findings.supports
         return pick_sentences(snapshot, supports, self.rows, self.table.evidence_limit)
 
+    @naming_damage
     def evidence(self, pick: int) -> Evidence:
         assignments = self.findings.supports[self.picks.supports[pick]].assignments
         hits, domains = assignments.hits, assignments.domains or self.findings.domains
