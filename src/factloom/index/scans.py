@@ -24,7 +24,7 @@ from factloom.progress import stopping_point
 
 _WORTH_THREADS = 60_000_000  # positions
 _SEGMENTS_A_THREAD = 6
-_WATCH_SECONDS, _MOST_GROWTH = 0.02, 1 << 30  # in resident bytes
+_WATCH_SECONDS, _MOST_GROWTH = 0.02, 700 << 20  # in resident bytes
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
 
 
