@@ -36,15 +36,15 @@ def judged_rows(
 
 
 def cut_sentences(index: factloom.Index, evidence: list[factloom.Evidence]) -> None:
-    by_document = defaultdict(list)
+    by_document = defaultdict(set)
     for each in evidence:
-        by_document[each.document_id].append(each.sentence)
+        by_document[each.document_id].add((each.start, each.end))
     documents = []
     for document_id, sentences in by_document.items():
         document = index.document(document_id)
         text = document.text
-        for sentence in sentences:
-            text = text.replace(sentence, "")
+        for start, end in sorted(sentences, reverse=True):
+            text = text[:start] + text[end:]
         documents.append(replace(document, text=text.strip() or "."))  # an empty one is skipped
     factloom.build(index.path, documents, jobs=1)  # a document replaces the one with its URL
 
