@@ -202,6 +202,10 @@ TRIALS = {
     "nesting: HTML": Trial(
         file_of("a.html", lambda n: "<div>" * n + "<p>We saw Tarn."), 2000, 2001, "nest over", True
     ),
+    "open elements": Trial(
+        file_of("a.html", lambda n: "<p>We saw Tarn.</p>" + "<note>" * n),
+        *(31_000, 32_000, "open at once", True),
+    ),
     "stray text in tables": Trial(
         file_of("a.html", lambda n: "<table>" + "<tr>We saw Ulm<td>Tarn" * n),
         *(10_000, 10_001, "outside their cells", True),

@@ -182,3 +182,17 @@ def test_deep_nesting_is_read_up_to_a_limit(opening):
     assert wiki("<p>First.</p>" + opening * 1200).text.startswith("First.")
     with pytest.raises(InputError, match=r"t\.html: Its elements nest"):
         wiki(opening * 100_000)
+
+
+@pytest.mark.parametrize("piece", ["<math>x</table>", "<i>x</div>", "<note/></x>", "<b>x<hr>"])
+def test_too_many_open_elements_of_any_name_are_refused(piece):
+    assert wiki("<p>First.</p>" + piece * 1000).text.startswith("First.")
+    with pytest.raises(InputError, match=r"t\.html: It leaves [\d,]+ elements open"):
+        wiki(piece * 100_000)
+
+
+@pytest.mark.parametrize(
+    "page", ["<p><font size=2>Tarn<br>" * 40_000, "<svg>" + "<path/>" * 10**5], ids=len
+)
+def test_a_long_page_may_leave_open_what_ends_by_itself(page):
+    assert wiki("<p>First.</p>" + page).text.startswith("First.")
