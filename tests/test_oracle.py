@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from random import Random
+from string import ascii_lowercase
 
 import pytest
 from oracle import Oracle
@@ -61,3 +62,15 @@ def test_compiled_and_interpreted_kernels_write_the_same_bytes(build, monkeypatc
     monkeypatch.setattr(kernels.kernel, "sized", lambda self, size: self._loop)
     interpreted = build(inputs).snapshot.manifest
     assert [f.checksum for f in compiled.files] == [f.checksum for f in interpreted.files]
+
+
+def test_a_name_is_matched_beside_each_of_many_words_and_no_other(build):
+    """A mention keeps one byte of each neighbour, which rarer words have to share."""
+    words = [f"w{a}{b}x" for a in ascii_lowercase for b in ascii_lowercase][:400]
+    own = [f"The {word} Oslo {word} Bonn met." for word in words[::7]]
+    index = build([{"text": f"They say {word} Lyon {word} Porto. " * 200} for word in words] + own)
+
+    for word in words:
+        for query, name in (f"[Oslo] {word} $x", "Bonn"), (f"$x {word} [Bonn]", "Oslo"):
+            expected = [(name, 1)] * (word in words[::7])
+            assert [(row["x"], row.count) for row in index.query(query)] == expected, query

@@ -1,6 +1,7 @@
 """A segment's words by position, and the positions of each word and of each pair of words."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -8,6 +9,8 @@ from factloom.arrays import Array
 from factloom.index.packing import Packed, Postings, unpack
 from factloom.kernels import Record, kernel, kernel_helper, read
 from factloom.text.interning import slot_of
+
+SURE_TAGS = 192  # terms are numbered as they appear, so the commonest are among the first
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,12 @@ class Concordance(Record):
         lows, highs = np.array(firsts, np.int64), np.array(seconds, np.int64)
         _to_pair_ranges.sized(len(self.words))(self, lows, highs)
         return lows, highs
+
+
+@kernel_helper
+def tag_of(terms: Any) -> Any:
+    """One byte for a term, or for each in an array. Below `SURE_TAGS`, no other term shares it."""
+    return terms - (terms >= SURE_TAGS) * (terms - SURE_TAGS >> 6 << 6)
 
 
 @kernel_helper

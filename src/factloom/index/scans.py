@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import copy_context
 from functools import lru_cache, partial
+from math import ceil
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any
@@ -23,9 +24,9 @@ from factloom.index.snapshot import Snapshot
 from factloom.progress import stopping_point
 
 _WORTH_THREADS = 60_000_000  # positions
-_SEGMENTS_A_THREAD = 6
 _WATCH_SECONDS, _MOST_GROWTH = 0.02, 700 << 20  # in resident bytes
 _MOST_THREADS = 4  # beyond these they wait for the interpreter, and each adds to the memory in use
+_GROUPS_A_THREAD = 2  # each costs a fixed time, but one alone may leave other threads idle
 
 
 def map_segments[Result](snapshot: Snapshot, scan: Callable[[Segment], Result]) -> Iterator[Result]:
@@ -34,10 +35,12 @@ def map_segments[Result](snapshot: Snapshot, scan: Callable[[Segment], Result]) 
 
 
 def map_groups[Result](
-    snapshot: Snapshot, scan: Callable[[range], Result], most: int = _SEGMENTS_A_THREAD
+    snapshot: Snapshot, scan: Callable[[range], Result], most: int | None = None
 ) -> Iterator[Result]:
     """The same for a scan that takes several segments at once, by their numbers."""
-    size = most if _is_large(snapshot) else max(len(snapshot.segments), 1)
+    size = max(len(snapshot.segments), 1)
+    if _is_large(snapshot):
+        size = most or ceil(size / (_GROUPS_A_THREAD * _threads()))
     return _map(snapshot, scan, 1 if snapshot.cluster else size)
 
 
@@ -86,6 +89,10 @@ def _is_large(snapshot: Snapshot) -> bool:
     return snapshot.positions >= _WORTH_THREADS
 
 
+def _threads() -> int:
+    return min(os.process_cpu_count() or 1, _MOST_THREADS)
+
+
 def _map[Result](
     snapshot: Snapshot, scan: Callable[[range], Result], size: int
 ) -> Iterator[Result]:
@@ -112,7 +119,7 @@ def _on_threads[Item, Result](
     from concurrent.futures import ThreadPoolExecutor
 
     context = copy_context()  # it tells each thread when to stop
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS)) as threads:
+    with ThreadPoolExecutor(_threads()) as threads:
         yield from threads.map(lambda item: context.copy().run(work, item), items)
 
 

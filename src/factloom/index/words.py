@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from factloom.arrays import Array, offsets_of
+from factloom.index.concordance import tag_of
 from factloom.index.packing import Postings, pack
 from factloom.index.strings import byte_arrays
 from factloom.kernels import kernel, prefetch, unsigned
@@ -44,9 +45,9 @@ def word_arrays(
         "term.flags": np.append(0, flags),
         "term.lower_counts": counts[:, 1],
         "term.cuts": _cuts_of_terms(words, spans, len(counts)),
-        # The low byte of the term on each side of a mention, which mostly spares reading that term.
-        "mention.tags_before": (words[spans["mention.starts"] - 1] >> 2).astype(np.uint8),
-        "mention.tags_after": (words[spans["mention.ends"]] >> 2).astype(np.uint8),
+        # These mostly spare a match the reading of the words beside a mention.
+        "mention.tags_before": tag_of(words[spans["mention.starts"] - 1] >> 2).astype(np.uint8),
+        "mention.tags_after": tag_of(words[spans["mention.ends"]] >> 2).astype(np.uint8),
         **byte_arrays("term.strings", [b"", *spellings]),
         **Postings.arrays("postings", offsets, postings, size),
     }

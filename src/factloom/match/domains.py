@@ -33,7 +33,7 @@ class Bindable(Record):
     cuts: Array = field(default_factory=_ABSENT.copy)  # of parts
     members_after: Array = field(default_factory=_ABSENT.copy)  # of whole mentions
     members_before: Array = field(default_factory=_ABSENT.copy)
-    # Of stored mentions: the low byte of the term on each side.
+    # Of stored mentions: the `tag_of` the term on each side.
     tags_before: Array = field(default_factory=_ABSENT.copy)
     tags_after: Array = field(default_factory=_ABSENT.copy)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from factloom.arrays import Array
-from factloom.index.concordance import Concordance, term_at
+from factloom.index.concordance import SURE_TAGS, Concordance, tag_of, term_at
 from factloom.index.packing import Postings, prefetch_packed, unpack
 from factloom.kernels import kernel, prefetch, read
 from factloom.match.domains import Bindable
@@ -67,17 +67,17 @@ def _find(
     places = bindable.layer.ends if at_end else bindable.layer.starts
     tags, offset = bindable.tags_after if at_end else bindable.tags_before, at_end - 1
     has_lists, has_tags = list_step != 0 and len(behind) != 0, term != ANY_TERM and len(tags) != 0
-    count, last = 0, len(spans) - 1
+    count, last, tag = 0, len(spans) - 1, tag_of(term)
     for item in range(len(spans)):
         prefetch(places, spans[min(item + AHEAD, last)])
         span = int(spans[item])
         edges[count] = read(places, span)
-        count += read(tags, span) == term & 0xFF if has_tags else 1
+        count += read(tags, span) == tag if has_tags else 1
         if has_lists and read(behind, span):
             near = span - list_step * read(behind, span)
             edges[count] = read(places, near)
-            count += read(tags, near) == term & 0xFF if has_tags else 1
-    if term == ANY_TERM:
+            count += read(tags, near) == tag if has_tags else 1
+    if term == ANY_TERM or (has_tags and tag < SURE_TAGS):
         return count
     kept = 0
     for item in range(count):

@@ -8,6 +8,7 @@ AND take the geometric mean of their probabilities, so a row is about as good as
 
 from collections.abc import Callable, Mapping
 from functools import partial, reduce
+from itertools import batched
 
 import numpy as np
 
@@ -25,6 +26,7 @@ _SPARE = 2  # further rows, to take the places of repeats
 _SHORTLIST = 3  # rows scored first, for each one wanted
 _POOL = 20  # rows that those are chosen from, roughly, for each one
 _FEW_ROWS = 150  # scoring so many more costs less than their ceilings
+_FACTORS_A_ROOT = 8  # a root is dear, but a long product could fall to 0
 
 
 def confidence(found: Evaluation) -> Array:
@@ -80,7 +82,8 @@ def _combined(query: Query, odds_of: Callable[[Leaf], Array]) -> Array:
     if isinstance(query, And):
         clauses = conjuncts(query)
         each = (_combined(clause, odds_of) for clause in clauses)
-        mean = reduce(np.multiply, ((odds / (1 + odds)) ** (1 / len(clauses)) for odds in each))
+        batches = batched((odds / (1 + odds) for odds in each), _FACTORS_A_ROOT, strict=False)
+        mean = reduce(np.multiply, (reduce(np.multiply, b) ** (1 / len(clauses)) for b in batches))
         return mean / (1 - mean)
     return odds_of(query)
 

@@ -1,7 +1,7 @@
 """Infers rows that no sentence states in the query's words (A_wv), and merges them in."""
 
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
@@ -106,7 +106,7 @@ def _proposals(
         values = {hub: one.values[firsts[likely]], other: two.values[seconds[likely]]}
         tables.append(Table(values, {number: likely}))
         beliefs.append(belief)
-    rows = reduce(inner_join, tables)
+    rows = reduce(partial(inner_join, size=found.snapshot.positions), tables)
     plausibility = reduce(np.multiply, (beliefs[n][pairs] for n, pairs in rows.origins.items()))
     likely = (plausibility >= least).nonzero()[0]
     return Table(rows.take(likely).values, {}), plausibility[likely]

@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, find, lookup, numbered, packed, ranges
+from factloom.arrays import Array, Groups, lookup, numbered, packed, ranges
 from factloom.errors import QueryError
+from factloom.text.interning import intern
 
 MOST_CELLS = 60_000_000  # rows times their variables and clauses, which bounds memory
 
@@ -34,11 +35,12 @@ def _shared_keys(left: Table, right: Table) -> tuple[Array, Array]:
     return keys[: len(left)], keys[len(left) :]
 
 
-def inner_join(left: Table, right: Table) -> Table:
+def inner_join(left: Table, right: Table, size: int) -> Table:
+    """`size` is that of the index."""
     left_keys, right_keys = _shared_keys(left, right)
-    groups = Groups.of(right_keys)
-    partners = find(right_keys[groups.first_items()], left_keys)
-    rows = (partners >= 0).nonzero()[0]
+    numbers, _ = intern(np.concatenate([right_keys, left_keys]), size, expected=len(right))
+    groups, partners = Groups.of(numbers[: len(right)]), numbers[len(right) :]
+    rows = (partners < len(groups)).nonzero()[0]
     sizes = groups.lengths(partners[rows])
     _check_size(
         int(sizes.sum()),

@@ -80,7 +80,7 @@ class Planner:
         return PatternRows(pattern, matches)
 
     def _conjunction(self, query: And, outer: Ranges, depth: int) -> Table:
-        waiting, ranges = list(query.clauses), dict(outer)
+        waiting, ranges, size = list(query.clauses), dict(outer), self._snapshot.positions
         if len(waiting) > 1:
             waiting.sort(key=lambda clause: self._estimate(clause, ranges))
         apart: list[Table] = []  # joined only once a later clause connects them, or at the end
@@ -90,7 +90,7 @@ class Planner:
             joined = rows = self._evaluate(clause, ranges, depth)
             for other in [other for other in apart if other.values.keys() & rows.values.keys()]:
                 apart = [kept for kept in apart if kept is not other]
-                joined = inner_join(joined, other)
+                joined = inner_join(joined, other, size)
             self._record(Step("clause", clause, depth, narrowed, len(rows), len(joined)), started)
             if not len(joined):
                 return Table({name: np.empty(0, np.int64) for name in bound_names(query)}, {})
@@ -99,7 +99,7 @@ class Planner:
                 ranges |= _narrowed(joined, ranges)
         table = apart.pop()
         for other in reversed(apart):
-            started, table = time.perf_counter(), inner_join(table, other)
+            started, table = time.perf_counter(), inner_join(table, other, size)
             self._record(Step("product", None, depth, (), len(other), len(table)), started)
         for clause in query.excluded:
             started = time.perf_counter()
