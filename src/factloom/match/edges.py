@@ -36,8 +36,14 @@ def _gather(keys: Array, by_key: Postings, cuts: Array, allowed: int, spans: Arr
         return count
     for key in keys:
         for place in range(read(offsets, key), read(offsets, int(key) + 1)):
-            spans[kept] = span = unpack(by_key.values, place)
-            kept += read(cuts, span) & ~allowed == 0 if len(cuts) else 1
+            spans[kept] = unpack(by_key.values, place)
+            kept += 1
+    if len(cuts):
+        kept = 0
+        for item in range(count):
+            prefetch(cuts, spans[min(item + AHEAD, count - 1)])
+            spans[kept] = span = spans[item]
+            kept += read(cuts, span) & ~allowed == 0
     return kept
 
 
