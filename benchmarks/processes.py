@@ -45,6 +45,8 @@ def _watch_own_memory(process: int, peaks: list[int]) -> None:
 
 
 if __name__ == "__main__":
+    # An installed package has its bytecode, as the peers do; a checkout must be free to write it.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     started, child = time.perf_counter(), subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
     own = [0]
     Thread(target=_watch_own_memory, args=(child.pid, own), daemon=True).start()
