@@ -6,23 +6,18 @@ from typing import NamedTuple
 import numpy as np
 
 from factloom.arrays import Array
-from factloom.kernels import kernel, read
 from factloom.match.steps import STOP
-
-ALL_KEPT = np.empty(0, bool)
 
 
 class Found(NamedTuple):
     table: Array
     runs: Array
 
-    def chosen(self, lines: Array, is_kept: Array, size: int) -> tuple[Found, Array]:
-        """Some lines of the kept matches, and their places. `size` is that of the index."""
-        count = np.count_nonzero(is_kept) if len(is_kept) else self.table.shape[1]
-        copy = Found(np.empty((len(lines), count), np.int32), self.runs.copy())
-        places = np.empty(count + 1, np.int32)
-        _copy.sized(size)(self.table, lines, is_kept, places, *copy)
-        return copy, places[:-1]
+    def take(self, places: Array) -> Found:
+        """A copy of some matches, whose places are in order."""
+        runs = self.runs.copy()
+        runs[:, STOP] = places.searchsorted(runs[:, STOP])
+        return Found(self.table.take(places, axis=1), runs)
 
 
 def end_to_end(parts: list[Found], lines: int) -> Found:
@@ -42,19 +37,3 @@ def each_run(runs: Array) -> Iterator[tuple[int, slice]]:
     for number, stop in runs.tolist():
         if stop > first:
             yield number, slice(first, first := stop)
-
-
-@kernel
-def _copy(
-    table: Array, lines: Array, is_kept: Array, places: Array, into: Array, runs: Array
-) -> None:
-    count = low = 0
-    for run in range(len(runs)):
-        for match in range(low, runs[run, STOP]):
-            places[count] = match
-            count += int(is_kept[match]) if len(is_kept) else 1
-        low, runs[run, STOP] = int(runs[run, STOP]), count
-    for line in range(len(lines)):
-        old, new = table[lines[line]], into[line]
-        for match in range(count):
-            new[match] = read(old, places[match])

@@ -59,11 +59,10 @@ class Matches:
     def values(self, name: str) -> Array:
         return self.table[self.value_lines[name]]
 
-    def where(self, is_kept: Array) -> tuple[Matches, Array]:
-        """A copy of the kept matches, and their places."""
-        lines, snapshot = np.arange(len(self.table)), self.snapshot
-        kept, places = Found(self.table, self.runs).chosen(lines, is_kept, snapshot.positions)
-        return Matches(snapshot, *kept, self.value_lines, self.start_lines), places
+    def take(self, places: Array) -> Matches:
+        """A copy of some, whose places are in order."""
+        table, runs = Found(self.table, self.runs).take(places)
+        return Matches(self.snapshot, table, runs, self.value_lines, self.start_lines)
 
     def sentence_hashes(self) -> Array:
         hashes = np.empty(len(self), np.int64)

@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from factloom.arrays import Array
+from factloom.arrays import NONE, Array
 from factloom.errors import QueryError
 from factloom.index.scans import map_groups
 from factloom.index.snapshot import Snapshot
 from factloom.match.anchors import Anchor
 from factloom.match.budget import Budget
-from factloom.match.collecting import ALL_KEPT, Found, each_run, end_to_end
+from factloom.match.collecting import Found, each_run, end_to_end
 from factloom.match.domains import any_entity
 from factloom.match.hits import Hits, Matches
 from factloom.match.lists import list_domain
@@ -112,18 +112,16 @@ class Matcher:
     def _scan(self, whole: Budget, group: range) -> tuple[list[Found], Budget]:
         """Some segments' matches, and what they cost."""
         budget, anchor, holds = whole.share(), self._anchor, None
-        found, size = list[Found](), self._snapshot.positions
+        found = list[Found]()
         domain, terms = anchor.entities, anchor.terms[group.start : group.stop]
         route = route_from(self._steps, anchor.first, anchor.stop)
         for positions, runs in anchor.chunks(group):
             partial = Partial(domain, group, terms, positions, runs, anchor.stop - anchor.first)
             if self._extend(partial, route, budget):
                 holds = holds or [phrase._documents(group, budget) for phrase in self._within]
-                runs[:, SEGMENT] += group.start
-                lines, is_kept = self._finish(partial, holds)
-                kept, places = Found(partial.table, runs).chosen(lines, is_kept, size)
-                budget.keep(len(places), self._pattern)
-                found.append(kept)
+                partial.runs[:, SEGMENT] += group.start
+                found.append(self._finished(partial, holds))
+                budget.keep(found[-1].table.shape[1], self._pattern)
         return found, budget
 
     def _extend(self, partial: Partial, route: Route, budget: Budget) -> bool:
@@ -144,8 +142,8 @@ class Matcher:
                 return False
         return True
 
-    def _finish(self, partial: Partial, holds: list[dict[int, Array]]) -> tuple[Array, Array]:
-        """The lines to keep, and the matches that are in scope and have their variables apart."""
+    def _finished(self, partial: Partial, holds: list[dict[int, Array]]) -> Found:
+        """A copy of the matches that are in scope and have their variables apart."""
         slots, tests = partial.slots, []
         if holds or self._about or self._is_scoped:
             tests.append(self._admitted(partial, holds))
@@ -155,7 +153,9 @@ class Matcher:
             differ = one.range.domain.identities(its) != other.range.domain.identities(others)
             tests.append(its == others if one.name == other.name else differ)
         order = [*range(FIRST_SLOT), *(n + m for n in lines.values() for m in (0, 1))]
-        return np.array(order), functools.reduce(np.logical_and, tests) if tests else ALL_KEPT
+        found = Found(partial.table[order], partial.runs)
+        is_kept = functools.reduce(np.logical_and, tests) if tests else NONE
+        return found if is_kept.all() else found.take(is_kept.nonzero()[0])
 
     def _admitted(self, partial: Partial, holds: list[dict[int, Array]]) -> Array:
         """By match: whether its sentence and document will do. It binds the subject too."""

@@ -9,6 +9,7 @@ import numpy as np
 from factloom.arrays import Array, mixed
 from factloom.kernels import kernel
 from factloom.match import steps
+from factloom.match.collecting import Found
 from factloom.match.domains import Domain
 from factloom.match.slots import Slot
 from factloom.match.steps import FIRST_SLOT, LEFT, RIGHT, SKIPPED, STOP
@@ -61,6 +62,5 @@ class Partial:
         runs = np.arange(len(self.runs)).repeat(np.diff(self.runs[:, STOP], prepend=0))
         digests = reduce(mixed, [left, right, *bound], runs)
         numbers, firsts = intern(digests, self._size, expected=len(digests) // 2)
-        self.table = self.table.take(firsts, axis=1)
-        self.runs[:, STOP] = firsts.searchsorted(self.runs[:, STOP])
+        self.table, self.runs = Found(self.table, self.runs).take(firsts)
         np.minimum.at(self.table[SKIPPED], numbers, skipped)

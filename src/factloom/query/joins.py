@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from factloom.arrays import Array, Groups, lookup, numbered, packed, ranges
+from factloom.arrays import Array, Groups, lookup, numbered, packed
 from factloom.errors import QueryError
 from factloom.text.interning import intern
 
@@ -23,8 +23,8 @@ class Table:
 
     def take(self, rows: Array) -> Self:
         return type(self)(
-            {name: column[rows] for name, column in self.values.items()},
-            {leaf: column[rows] for leaf, column in self.origins.items()},
+            {name: column.take(rows) for name, column in self.values.items()},
+            {leaf: column.take(rows) for leaf, column in self.origins.items()},
         )
 
 
@@ -38,17 +38,20 @@ def _shared_keys(left: Table, right: Table) -> tuple[Array, Array]:
 def inner_join(left: Table, right: Table, size: int) -> Table:
     """`size` is that of the index."""
     left_keys, right_keys = _shared_keys(left, right)
-    numbers, _ = intern(np.concatenate([right_keys, left_keys]), size, expected=len(right))
-    groups, partners = Groups.of(numbers[: len(right)]), numbers[len(right) :]
-    rows = (partners < len(groups)).nonzero()[0]
-    sizes = groups.lengths(partners[rows])
+    numbers, firsts = intern(np.concatenate([right_keys, left_keys]), size, expected=len(right))
+    keys = firsts.searchsorted(len(right))  # the right's are numbered first
+    rows = (numbers[len(right) :] < keys).nonzero()[0]
+    partners = numbers[len(right) :].take(rows)  # rows of the right, unless a key has several
+    groups = Groups.of(numbers[: len(right)]) if keys < len(right) else None
     _check_size(
-        int(sizes.sum()),
+        int(groups.lengths(partners).sum()) if groups else len(rows),
         (left, right),
         "The join would have {}. Add a clause that holds both sides' variables, or narrow a side.",
     )
-    owner, places = ranges(groups.offsets[partners[rows]], sizes)
-    left, right = left.take(rows[owner]), right.take(groups.values[places])
+    if groups:
+        owner, partners = groups.gather(partners)
+        rows = rows.take(owner)
+    left, right = left.take(rows), right.take(partners)
     return Table(left.values | right.values, left.origins | right.origins)
 
 

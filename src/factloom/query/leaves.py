@@ -53,8 +53,8 @@ class PatternRows(LeafRows):
         """A copy, with the assignment of each."""
         is_chosen = np.zeros(len(self.weights), bool)
         is_chosen[chosen] = True
-        matches, places = self._matches.where(is_chosen.take(self._row_of_match))
-        return matches, self._row_of_match.take(places)
+        places = is_chosen.take(self._row_of_match).nonzero()[0]
+        return self._matches.take(places), self._row_of_match.take(places)
 
     def supports(self, chosen: Array) -> list[Support]:
         found = Assignments.of(
