@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from factloom.arrays import NONE, Array
+from factloom.arrays import Array
 from factloom.errors import QueryError
 from factloom.index.scans import map_groups
 from factloom.index.snapshot import Snapshot
@@ -154,7 +154,9 @@ class Matcher:
             tests.append(its == others if one.name == other.name else differ)
         order = [*range(FIRST_SLOT), *(n + m for n in lines.values() for m in (0, 1))]
         found = Found(partial.table[order], partial.runs)
-        is_kept = functools.reduce(np.logical_and, tests) if tests else NONE
+        if not tests:
+            return found
+        is_kept = functools.reduce(np.logical_and, tests)
         return found if is_kept.all() else found.take(is_kept.nonzero()[0])
 
     def _admitted(self, partial: Partial, holds: list[dict[int, Array]]) -> Array:

@@ -34,8 +34,8 @@ class Range:
         """A bit for each value, which keeps it in the CPU's cache. Empty if it is not narrowed."""
         if self.allowed is None:
             return _ALL_ALLOWED
-        bits, allowed = np.zeros(self.domain.size // 8 + 1, np.uint8), distinct(self.allowed)
-        np.add.at(bits, allowed >> 3, (1 << (allowed & 7)).astype(np.uint8))
+        bits = np.zeros(self.domain.size // 8 + 1, np.uint8)
+        np.bitwise_or.at(bits, self.allowed >> 3, (1 << (self.allowed & 7)).astype(np.uint8))
         return bits
 
     def keys_in(self, segment: Segment, bindable: Bindable) -> Array:

@@ -28,30 +28,26 @@ class Table:
         )
 
 
-def _shared_keys(left: Table, right: Table) -> tuple[Array, Array]:
+def _shared_keys(left: Table, right: Table) -> Array:
+    """A number for each row's shared values: the right's rows, and then the left's."""
     shared = [name for name in left.values if name in right.values]
-    columns = [np.concatenate([left.values[name], right.values[name]]) for name in shared]
-    keys = packed(columns) if shared else np.zeros(len(left) + len(right), np.int64)
-    return keys[: len(left)], keys[len(left) :]
+    columns = [np.concatenate([right.values[name], left.values[name]]) for name in shared]
+    return packed(columns) if shared else np.zeros(len(right) + len(left), np.int64)
 
 
 def inner_join(left: Table, right: Table, size: int) -> Table:
     """`size` is that of the index."""
-    left_keys, right_keys = _shared_keys(left, right)
-    numbers, firsts = intern(np.concatenate([right_keys, left_keys]), size, expected=len(right))
-    keys = firsts.searchsorted(len(right))  # the right's are numbered first
-    rows = (numbers[len(right) :] < keys).nonzero()[0]
-    partners = numbers[len(right) :].take(rows)  # rows of the right, unless a key has several
-    groups = Groups.of(numbers[: len(right)]) if keys < len(right) else None
+    numbers, _ = intern(_shared_keys(left, right), size, expected=len(right))
+    groups, partners = Groups.of(numbers[: len(right)]), numbers[len(right) :]
+    rows = (partners < len(groups)).nonzero()[0]  # the right's keys are numbered first
+    partners = partners.take(rows)
     _check_size(
-        int(groups.lengths(partners).sum()) if groups else len(rows),
+        int(groups.lengths(partners).sum()),
         (left, right),
         "The join would have {}. Add a clause that holds both sides' variables, or narrow a side.",
     )
-    if groups:
-        owner, partners = groups.gather(partners)
-        rows = rows.take(owner)
-    left, right = left.take(rows), right.take(partners)
+    owner, right_rows = groups.gather(partners)
+    left, right = left.take(rows.take(owner)), right.take(right_rows)
     return Table(left.values | right.values, left.origins | right.origins)
 
 
@@ -64,7 +60,7 @@ def _check_size(rows: int, parts: Sequence[Table], refusal: str) -> None:
 
 def places_in(left: Table, right: Table) -> Array:
     """For each left row, a right row that agrees with it on the shared variables, or -1."""
-    left_keys, right_keys = _shared_keys(left, right)
+    right_keys, left_keys = np.split(_shared_keys(left, right), [len(right)])
     order = right_keys.argsort()
     return lookup(right_keys[order], order, left_keys, -1)
 
